@@ -1,0 +1,1 @@
+"""The game as reinforcement-learning libraries see it."""

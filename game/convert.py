@@ -1,0 +1,85 @@
+"""Between a `MapPair` and the two players' arrays."""
+
+import numpy as np
+
+from .compiled import Array, Record, kernel
+from .geometry import to_pairs, to_points
+from .ink import blots
+from .lexicon import CATEGORIES, COLOUR, HIDDEN, IMAP, Lexicon
+from .maps import Factors, Landmark, Leg, MapPair
+from .views import NOBODY, follower_type, giver_type, lay_leg, measure_route, measure_sheet
+
+
+def landmarks_of(view: Record, lexicon: Lexicon) -> list[Landmark]:
+    rows = view["sheet"]["landmarks"][: view["sheet"]["count"]]
+    return [
+        Landmark.model_construct(at=at, attributes=lexicon.decode(values))
+        for at, values in zip(to_pairs(rows["at"]), rows["values"], strict=True)
+    ]
+
+
+def route_of(giver: Record) -> Array:
+    return giver["route"]["points"][: giver["route"]["count"]]
+
+
+def legs_of(giver: Record) -> Array:
+    return giver["legs"][: giver["leg_count"]]
+
+
+def passed_by(leg: Record) -> tuple[int, ...]:
+    """A leg's one or two landmarks."""
+    return tuple(int(i) for i in (leg["landmark"], leg["other"]) if i != NOBODY)
+
+
+def from_arrays(giver: Record, follower: Record, factors: Record) -> MapPair:
+    """A generated pair. Colours under the ink are not kept."""
+    sheet = follower["sheet"]
+    rows = sheet["landmarks"][: sheet["count"]]
+    inked = rows["values"][:, COLOUR] == HIDDEN
+    ink = blots(sheet["size"], sheet["radius"], rows["at"][inked], np.append(rows["at"][~inked], follower["start"]))
+    category = str(IMAP.value(0, factors["category"]))
+    size, start = to_pairs([sheet["size"], giver["start"]])
+    return MapPair.model_construct(
+        format="maptask-map/1",
+        size=size,
+        start=start,
+        route=to_pairs(route_of(giver)),
+        giver=landmarks_of(giver, IMAP),
+        follower=landmarks_of(follower, IMAP),
+        ink=[to_pairs(blot) for blot in ink],
+        legs=[Leg(landmarks=passed_by(leg), along=leg["along"]) for leg in legs_of(giver)],
+        radius=float(sheet["radius"]),
+        factors=Factors(
+            category=category,
+            animate=CATEGORIES[category]["animate"],
+            mixed=bool(factors["mixed"]),
+            orderly=bool(factors["orderly"]),
+        ),
+    )
+
+
+@kernel
+def measure(givers: Array, followers: Array) -> None:
+    measure_sheet(givers[0].sheet)
+    measure_sheet(followers[0].sheet)
+    measure_route(givers[0].route)
+    for leg in range(givers[0].leg_count):
+        lay_leg(givers[0], leg)
+
+
+def to_arrays(pair: MapPair) -> tuple[Array, Array]:
+    """The giver's view and the follower's, each as a batch of one."""
+    givers, followers = np.zeros(1, giver_type(pair.room)), np.zeros(1, follower_type(pair.room))
+    for view, landmarks in ((givers[0], pair.giver), (followers[0], pair.seen_by_follower)):
+        sheet = view["sheet"]
+        view["start"], sheet["size"] = complex(*pair.start), complex(*pair.size)
+        sheet["radius"], sheet["count"] = pair.radius, len(landmarks)
+        for row, landmark in zip(sheet["landmarks"], landmarks, strict=False):
+            row["at"], row["values"] = complex(*landmark.at), pair.lexicon.encode(landmark.attributes)
+    giver = givers[0]
+    giver["route"]["count"], giver["leg_count"] = len(pair.route), len(pair.legs)
+    route_of(giver)[:] = to_points(pair.route)
+    for row, leg in zip(giver["legs"], pair.legs, strict=False):
+        row["landmark"], row["other"], row["along"] = leg.landmarks[0], (*leg.landmarks, NOBODY)[1], leg.along
+    measure(givers, followers)
+    return givers, followers

@@ -1,0 +1,47 @@
+"""The one error that bad input raises."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+
+class MapTaskError(ValueError):
+    """Bad input. The message is one line that names the cause and, where there is one, the cure."""
+
+
+def unknown(what: str, name: object, known: Any) -> MapTaskError:
+    """The error for a name that is not among the `known` ones."""
+    names = [str(each) for each in known]
+    close = get_close_matches(str(name), names, n=1)
+    hint = f"did you mean {close[0]!r}? The choices are" if close else "the choices are"
+    return MapTaskError(f"unknown {what} {str(name)[:60]!r}: {hint} {', '.join(names)}")
+
+
+@contextmanager
+def blaming(source: object) -> Iterator[None]:
+    """Turn a failed validation into one line that starts with `source`, such as a file's name."""
+    try:
+        yield
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(str(step) for step in first["loc"])
+        cause = first["msg"].removeprefix("Value error, ")
+        raise MapTaskError(f"{source}: {place + ': ' if place else ''}{cause}") from None
+    except UnicodeDecodeError:
+        raise MapTaskError(f"{source}: not UTF-8 text; save it as UTF-8") from None
+    except MapTaskError as error:
+        raise MapTaskError(f"{source}: {error}") from None
+
+
+def read_text(path: Path, megabytes: int) -> str:
+    """A user's text file, refused unread if it is over the limit for its kind."""
+    with blaming(path):
+        if not path.is_file():
+            raise MapTaskError("no such file")
+        if path.stat().st_size > megabytes << 20:
+            raise MapTaskError(f"larger than the limit of {megabytes} MB")
+        return path.read_text("utf-8-sig")

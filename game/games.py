@@ -1,0 +1,98 @@
+"""A batch of games: the arrays, and the rules applied to them. A person's game is a batch of one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from . import rules
+from .compiled import Array
+from .convert import from_arrays, route_of, to_arrays
+from .errors import MapTaskError
+from .generator import recipe_for
+from .layout import DRAFT
+from .lexicon import IMAP
+from .maps import MapPair
+from .scoring import Score, route_deviation
+from .settings import Settings
+from .turns import MAX_STROKE
+from .views import USUAL, follower_type, giver_type
+
+
+class Games:
+    """`count` games, on generated maps or all on one given `pair`. It never calls an agent."""
+
+    def __init__(self, count: int, settings: Settings, pair: MapPair | None = None) -> None:
+        room = pair.room if pair else USUAL
+        self.settings, self.fixed = settings, pair
+        self.lexicon = pair.lexicon if pair else IMAP
+        self.referees = np.zeros(count, rules.referee_type(room))
+        self.givers = np.zeros(count, giver_type(room))
+        self.followers = np.zeros(count, follower_type(room))
+        self.lines = np.zeros((count, 2 * MAX_STROKE + 64), rules.MARK)
+        self.drafts, self.recipes = np.zeros(1, DRAFT), recipe_for(settings)
+        self.over, self.rewards = self.referees["over"], self.referees["reward"]
+        if pair:
+            self.givers[:], self.followers[:] = to_arrays(pair)
+
+    def __len__(self) -> int:
+        return len(self.referees)
+
+    @property
+    def finished(self) -> Array:
+        """Which games have played the last map of their episode."""
+        return self.over & (self.referees["map"] == self.settings.maps - 1)
+
+    def start(self, seed: int | Array, episodes: Sequence[int] | Array, which: Array | slice = np.s_[:]) -> None:
+        """Begin new episodes in the games that `which` picks out."""
+        if not (np.min(seed) >= 0 and np.max(seed) < 2**63):
+            raise MapTaskError(f"a seed is a whole number from 0 to 2**63 - 1, not {seed}")
+        for field, value in (("seed", seed), ("episode", episodes), ("map", 0), ("due", True)):
+            self.referees[field][which] = value
+        self.deal()
+
+    def turn_page(self) -> None:
+        """Deal the next map wherever one has ended and the episode has not."""
+        due = self.over & ~self.finished
+        self.referees["map"] += due
+        self.referees["due"] = due
+        self.deal()
+
+    def deal(self) -> None:
+        if not self.fixed:
+            rules.deal(self.referees, self.givers, self.followers, self.drafts, self.recipes)
+        rules.open_maps(self.referees, self.givers, self.followers, self.lines)
+
+    def give(self, turns: Array) -> None:
+        rules.give(self.referees, self.followers, turns)
+
+    def answer(self, replies: Array) -> int:
+        """Returns the number of maps that these replies ended."""
+        ended, longest = rules.answer(self.referees, self.givers, self.followers, self.lines, replies)
+        if longest + MAX_STROKE > self.lines.shape[1]:
+            self.lines = np.concatenate([self.lines, np.zeros_like(self.lines)], axis=1)
+        return ended
+
+    def line(self, game: int = 0) -> Array:
+        """What the follower has drawn."""
+        return self.lines["at"][game, : self.referees["marks"][game]]
+
+    def pair(self, game: int = 0) -> MapPair:
+        return self.fixed or from_arrays(self.givers[game], self.followers[game], self.referees[game]["factors"])
+
+    def score(self, game: int = 0) -> Score:
+        referee, giver = self.referees[game], self.givers[game]
+        return Score(
+            legs=giver["leg_count"],
+            missed=tuple(np.flatnonzero(referee["crossed"][: giver["leg_count"]] == 0).tolist()),
+            words=referee["words"],
+            turns=referee["turns"],
+            cost=referee["cost"],
+            route_deviation=route_deviation(route_of(giver), self.line(game)),
+        )
+
+
+def generate_pair(settings: Settings, seed: int, episode: int = 0) -> MapPair:
+    """The first map pair of an episode."""
+    games = Games(1, settings)
+    games.start(seed, [episode])
+    return games.pair()

@@ -1,0 +1,166 @@
+"""Generating a map pair: what each landmark looks like, and how the follower's map differs."""
+
+import numpy as np
+
+from .chance import MAP, WORLD, below, between, stream_key, uniform
+from .compiled import Array, Record, assign, helper, struct
+from .geometry import length, square
+from .layout import SHAPE, SHAPES, block, lay_out, spot_beside
+from .lexicon import CATEGORIES, CATEGORY, COLOUR, HIDDEN, IMAP, SLOTS, critical_values
+from .settings import Settings
+from .views import measure_sheet
+
+# A world is two equally likely regimes, and a regime gives each rate a range to draw from once an episode.
+INK, RECOLOURED, ALTERED, MISSING, EXTRA = range(5)
+# Colour holds for 0.96 * 0.5 * (1 - 1/6) = 40% of landmarks, and the critical feature for 0.96 * (1 - 1/24) = 92%.
+IMAP_RATES = [(rate, rate) for rate in (0.5, 1 / 6, 1 / 24, 0.04, 0.04)]
+WORLDS = {
+    "imap": [IMAP_RATES] * 2,
+    "clean": [[(0.0, 0.0)] * 5] * 2,
+    "varied": [
+        [(0.3, 0.7), (0.1, 0.4), (0.0, 0.08), (0.0, 0.08), (0.0, 0.08)],  # colour is the bad feature
+        [(0.0, 0.15), (0.0, 0.05), (0.3, 0.6), (0.0, 0.08), (0.0, 0.08)],  # the critical feature is
+    ],
+}
+
+RECIPE = struct(
+    shape=SHAPE,
+    rates=(np.float64, (2, 5, 2)),
+    category_count=np.int64,
+    categories=(np.int64, len(CATEGORIES)),
+    mixed=np.float64,  # probabilities
+    orderly=np.float64,
+)
+# What was drawn for one map. Neither player sees it.
+FACTORS = struct(category=np.int64, mixed=np.bool_, orderly=np.bool_, rates=(np.float64, 5))
+
+# The lexicon as tables, indexed by a category's code.
+COLOURS = len(IMAP.values["colour"])
+CRITICAL = np.array([0] + [IMAP.slot(entry["critical"]) for entry in CATEGORIES.values()])
+VARIANT_COUNT = np.array([0] + [len(critical_values(name)) for name in CATEGORIES])
+VARIANTS = np.zeros((len(CATEGORIES) + 1, VARIANT_COUNT.max()), np.int64)
+KIN = np.zeros((len(CATEGORIES) + 1, len(CATEGORIES) // 2 - 1), np.int64)  # the others of the same animacy
+for code, (name, entry) in enumerate(CATEGORIES.items(), 1):
+    VARIANTS[code, : VARIANT_COUNT[code]] = [IMAP.code(entry["critical"], value) for value in critical_values(name)]
+    kin = [other for other in CATEGORIES if other != name and CATEGORIES[other]["animate"] == entry["animate"]]
+    KIN[code] = [IMAP.code("category", other) for other in kin]
+
+
+def recipe_for(settings: Settings) -> Array:
+    recipe = np.zeros(1, RECIPE)
+    recipe["shape"], recipe["rates"] = SHAPES[settings.size], WORLDS[settings.world]
+    codes = [IMAP.code("category", name) for name in settings.categories]
+    recipe["category_count"], recipe["categories"][0, : len(codes)] = len(codes), codes
+    for factor in ("mixed", "orderly"):
+        recipe[factor] = 0.5 if getattr(settings, factor) is None else getattr(settings, factor)
+    return recipe
+
+
+@helper
+def draw_episode(stream: Record, recipe: Record, map_index: int, factors: Record) -> None:
+    """The world's rates, and the main category: an episode goes through them all before it repeats one."""
+    regime = below(stream, 2)
+    for rate in range(len(factors.rates)):
+        factors.rates[rate] = between(stream, recipe.rates[regime, rate, 0], recipe.rates[regime, rate, 1])
+    count = recipe.category_count  # a power of two, so any odd stride visits every one
+    first, stride = below(stream, count), 2 * below(stream, count) + 1
+    factors.category = recipe.categories[(first + stride * map_index) % count]
+
+
+@helper
+def dress(stream: Record, landmark: Record, category: int) -> None:
+    for slot in range(SLOTS):
+        landmark.values[slot] = 0
+    landmark.values[CATEGORY] = category
+    landmark.values[COLOUR] = 1 + below(stream, COLOURS)
+    landmark.values[CRITICAL[category]] = VARIANTS[category, below(stream, VARIANT_COUNT[category])]
+
+
+@helper
+def populate(stream: Record, sheet: Record, factors: Record) -> None:
+    """Mainly one category; on a mixed map, with patches of its kin."""
+    for i in range(sheet.count):
+        dress(stream, sheet.landmarks[i], factors.category)
+    first, others = below(stream, KIN.shape[1]), 0
+    for patch in range((2 + sheet.count // 40) * factors.mixed):
+        centre, category = sheet.landmarks[below(stream, sheet.count)].at, KIN[factors.category, first - patch]
+        for i in range(sheet.count):
+            if square(sheet.landmarks[i].at - centre) < (3.5 * sheet.radius) ** 2 and others < 0.45 * sheet.count - 1:
+                dress(stream, sheet.landmarks[i], category)
+                others += 1
+
+
+@helper
+def miscopy(stream: Record, landmark: Record, rates: Array) -> None:
+    values, category = landmark.values, landmark.values[CATEGORY]
+    if uniform(stream) < rates[RECOLOURED]:
+        values[COLOUR] = 1 + (values[COLOUR] + below(stream, COLOURS - 1)) % COLOURS
+    if uniform(stream) < rates[ALTERED]:
+        was = values[CRITICAL[category]]
+        while values[CRITICAL[category]] == was:
+            values[CRITICAL[category]] = VARIANTS[category, below(stream, VARIANT_COUNT[category])]
+
+
+@helper
+def copy_sheet(draft: Record, giver: Record, factors: Record, copy: Record) -> None:
+    """The other explorer's landmarks, in the order in which the route goes by them."""
+    sheet, stream = giver.sheet, draft.stream
+    copy.size, copy.radius, copy.count = sheet.size, sheet.radius, 0
+    for i in range(sheet.count):
+        j = i
+        while j and draft.home[draft.order[j - 1]] > draft.home[i]:
+            draft.order[j] = draft.order[j - 1]
+            j -= 1
+        draft.order[j] = i
+    for j in range(sheet.count):
+        i = draft.order[j]
+        if uniform(stream) >= factors.rates[MISSING]:
+            assign(copy.landmarks[copy.count], sheet.landmarks[i])
+            miscopy(stream, copy.landmarks[copy.count], factors.rates)
+            copy.count += 1
+        if uniform(stream) < factors.rates[EXTRA] and copy.count + sheet.count - j <= 60:
+            at = spot_beside(draft, sheet, i)
+            if length(at):
+                block(draft, at, 2.08 * sheet.radius)
+                copy.landmarks[copy.count].at = at
+                dress(stream, copy.landmarks[copy.count], np.int64(sheet.landmarks[i].values[CATEGORY]))
+                copy.count += 1
+
+
+@helper
+def spill_ink(stream: Record, sheet: Record, factors: Record) -> None:
+    """Hide colour along one stretch of the route or several; the number of landmarks is the same either way."""
+    inked = int(factors.rates[INK] * sheet.count + uniform(stream))
+    blots, clear = 3 + sheet.count // 40, sheet.count - inked
+    if factors.orderly:
+        blots = 1
+    for blot in range(blots):
+        # Each blot slides within its own share of the route, and never quite up to the next.
+        before, after = inked * blot // blots, inked * (blot + 1) // blots
+        slack = clear * (blot + 1) // blots - clear * blot // blots
+        start = before + clear * blot // blots + below(stream, slack + (blot == blots - 1))
+        for i in range(start, start + after - before):
+            sheet.landmarks[i].values[COLOUR] = HIDDEN
+
+
+@helper
+def generate(draft: Record, recipe: Record, referee: Record, giver: Record, follower: Record) -> None:
+    """The pair that the referee's seed, episode and map stand for. The giver's half is the same in every world."""
+    stream, factors, copy = draft.stream, referee.factors, follower.sheet
+    stream.state = stream_key(referee.seed, referee.episode, np.int64(0), np.int64(WORLD))
+    draw_episode(stream, recipe, referee.map, factors)
+    stream.state = stream_key(referee.seed, referee.episode, referee.map, np.int64(MAP))
+    factors.mixed, factors.orderly = uniform(stream) < recipe.mixed, uniform(stream) < recipe.orderly
+    lay_out(draft, recipe.shape, giver)
+    populate(stream, giver.sheet, factors)
+    copy_sheet(draft, giver, factors, copy)
+    spill_ink(stream, copy, factors)
+    spare = copy.landmarks[copy.count]
+    for i in range(copy.count):  # shuffled, or the order of the landmarks would give the route away
+        j = below(stream, i + 1)
+        assign(spare, copy.landmarks[i])
+        assign(copy.landmarks[i], copy.landmarks[j])
+        assign(copy.landmarks[j], spare)
+    measure_sheet(giver.sheet)
+    measure_sheet(copy)
+    follower.start = giver.start

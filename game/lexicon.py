@@ -1,0 +1,94 @@
+"""Attributes, their values and the words for them, as data.
+
+In arrays a landmark is a row of codes, one for each attribute. Values count from 1.
+"""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.resources import files
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .errors import MapTaskError, unknown
+
+Value: TypeAlias = str | int
+Attributes: TypeAlias = dict[str, Value | None]  # None: there, but hidden
+
+SLOTS = 8  # the most attributes that a lexicon can have
+CATEGORY, COLOUR = 0, 1
+ABSENT, HIDDEN = 0, -1
+
+DATA: dict[str, Any] = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
+WORDS: dict[str, int] = DATA["words"]
+CATEGORIES: dict[str, dict[str, Any]] = DATA["categories"]
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The attributes of one kind of scene. The first is the head noun; a landmark's name is a value of it."""
+
+    values: Mapping[str, tuple[Value, ...]]
+
+    @cached_property
+    def attributes(self) -> tuple[str, ...]:
+        return tuple(self.values)
+
+    def with_names(self, names: Iterable[str]) -> "Lexicon":
+        nouns = tuple(dict.fromkeys([*self.values["category"], *names]))
+        return replace(self, values={**self.values, "category": nouns})
+
+    def slot(self, attribute: str) -> int:
+        if attribute not in self.values:
+            raise unknown("attribute", attribute, self.attributes)
+        return self.attributes.index(attribute)
+
+    def code(self, attribute: str, value: Value | None) -> int:
+        values = self.values[self.attributes[self.slot(attribute)]]
+        if value is not None and value not in values:
+            raise unknown(attribute, value, values)
+        return HIDDEN if value is None else values.index(value) + 1
+
+    def value(self, slot: int, code: int) -> Value | None:
+        return None if code == HIDDEN else self.values[self.attributes[slot]][code - 1]
+
+    def encode(self, attributes: Mapping[str, Value | None]) -> np.ndarray:
+        row = np.zeros(SLOTS, np.int16)
+        for attribute, value in attributes.items():
+            row[self.slot(attribute)] = self.code(attribute, value)
+        return row
+
+    def decode(self, row: np.ndarray) -> Attributes:
+        return {self.attributes[slot]: self.value(slot, code) for slot, code in enumerate(row.tolist()) if code}
+
+
+def critical_values(category: str) -> list[Value]:
+    entry = CATEGORIES[category]
+    return entry.get("values", DATA["attributes"][entry["critical"]]["values"])
+
+
+def spellings() -> dict[str, Value]:
+    found: dict[str, Value] = {entry["one"]: name for name, entry in CATEGORIES.items()}
+    for attribute in DATA["attributes"].values():
+        for value in attribute["values"]:
+            found[str(value)] = found[attribute.get("say", {}).get(str(value), str(value))] = value
+    return found | DATA["aliases"]
+
+
+SPELLINGS = spellings()
+
+
+def respell(typed: object) -> Value:
+    """The lexicon's own form of a word that a person typed: "Bug" is "bugs", and "four" is 4."""
+    if isinstance(typed, bool) or not isinstance(typed, str | int | float):
+        raise MapTaskError(f"expected a word or a number, not {typed!r:.40}")
+    word = " ".join((typed if isinstance(typed, str) else f"{typed:g}").lower().split())
+    return SPELLINGS.get(word, word)
+
+
+IMAP = Lexicon(
+    {"category": tuple(CATEGORIES)}
+    | {name: tuple(DATA["attributes"][name]["values"]) for name in ("colour", "number", "pattern", "kind", "shape")}
+)

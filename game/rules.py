@@ -1,0 +1,153 @@
+"""The rules: dealing a map, the giver's turn, the follower's reply. Every way of playing runs these."""
+
+from functools import cache
+
+import numpy as np
+
+from .chance import FOLLOWER, GIVER, stream_key
+from .compiled import Array, Record, helper, kernel, struct
+from .generator import FACTORS, generate
+from .geometry import crosses, length, snap
+from .scoring import cost_so_far
+from .turns import INSTRUCT, OKAY, RETRY, UNDO, copy_turn, count_words, has_act
+from .views import Room
+
+TURNS_PER_LEG = 20  # a map ends here even if nobody has said STOP
+
+MARK = struct(at=np.complex128, stroke=np.int64)  # a point of the drawn line
+
+
+@cache
+def referee_type(room: Room) -> np.dtype:
+    """What the rules keep about one game. No player sees it."""
+    return struct(
+        seed=np.int64,
+        episode=np.int64,
+        map=np.int64,
+        due=np.bool_,  # waiting for a map to be dealt
+        over=np.bool_,
+        stopping=np.bool_,  # the latest instruction placed STOP
+        words=np.int64,
+        turns=np.int64,
+        agreed=np.int64,  # instructions acknowledged and not taken back
+        marks=np.int64,
+        drawn=np.float64,
+        cost=np.float64,
+        reward=np.float64,
+        crossed=(np.uint8, room.legs),
+        factors=FACTORS,
+    )
+
+
+@helper
+def take_seat(view: Record, referee: Record, purpose: int) -> None:
+    view.stream.state = stream_key(referee.seed, referee.episode, referee.map, purpose)
+    view.map, view.turn, view.over, view.heard.count = referee.map, 0, False, 0
+
+
+@kernel
+def deal(referees: Array, givers: Array, followers: Array, drafts: Array, recipes: Array) -> None:
+    """Generate a map pair for each game that is due one."""
+    for i in range(len(referees)):
+        if referees[i].due:
+            generate(drafts[0], recipes[0], referees[i], givers[i], followers[i])
+
+
+@kernel
+def open_maps(referees: Array, givers: Array, followers: Array, lines: Array) -> None:
+    """Start play on each map that has just been dealt."""
+    for i in range(len(referees)):
+        referee, follower = referees[i], followers[i]
+        if referee.due:
+            take_seat(givers[i], referee, GIVER)
+            take_seat(follower, referee, FOLLOWER)
+            referee.due = referee.over = referee.stopping = False
+            referee.words = referee.turns = referee.agreed = 0
+            referee.cost = 0.0
+            lines[i, 0].at, lines[i, 0].stroke = follower.start, 0
+            wipe(referee, follower)
+
+
+@helper
+def wipe(referee: Record, follower: Record) -> None:
+    referee.marks, referee.drawn, follower.pen = 1, 0.0, follower.start
+    for leg in range(len(referee.crossed)):
+        referee.crossed[leg] = 0
+
+
+@helper
+def trace(referee: Record, giver: Record, follower: Record, line: Array, marks: int) -> None:
+    """Move the pen along the line until it has `marks` points, and note the gates that it crosses."""
+    first, pen = referee.marks, follower.pen
+    left, right, top, bottom = pen.real, pen.real, pen.imag, pen.imag
+    for j in range(first, marks):
+        at = line[j].at
+        referee.drawn += length(at - line[j - 1].at)
+        left, right, top, bottom = min(left, at.real), max(right, at.real), min(top, at.imag), max(bottom, at.imag)
+    for leg in range(giver.leg_count):
+        if not referee.crossed[leg]:
+            a, b = giver.legs[leg].hinge, giver.legs[leg].tip
+            apart = (max(a.real, b.real) < left) | (min(a.real, b.real) > right)
+            if not apart | (max(a.imag, b.imag) < top) | (min(a.imag, b.imag) > bottom):
+                for j in range(first, marks):
+                    referee.crossed[leg] |= crosses(line[j - 1].at, line[j].at, a, b)
+    referee.marks, follower.pen = marks, line[marks - 1].at
+
+
+@kernel
+def give(referees: Array, followers: Array, turns: Array) -> None:
+    """The giver's turn, in every game that is not over."""
+    for i in range(len(referees)):
+        referee, turn = referees[i], turns[i]
+        if not referee.over:
+            referee.turns += 1
+            for j in range(turn.count):
+                act = turn.acts[j]
+                referee.words += count_words(act)
+                referee.stopping = act.stop > 0 or (referee.stopping and act.kind not in (INSTRUCT, RETRY))
+            copy_turn(followers[i].heard, turn)
+
+
+@helper
+def draw(referee: Record, giver: Record, follower: Record, line: Array, reply: Record) -> None:
+    """Rub out the last stroke if the reply says so, then add the new one. The line has no gaps."""
+    marks, size = referee.marks, follower.sheet.size
+    if has_act(reply.turn, UNDO):
+        last = line[marks - 1].stroke
+        while marks > 1 and line[marks - 1].stroke == last:
+            marks -= 1
+        referee.agreed = max(0, referee.agreed - 1)
+        wipe(referee, follower)
+    for j in range(reply.stroke.count):
+        at = reply.stroke.points[j]
+        line[marks].at = snap(complex(min(max(at.real, 0.0), size.real), min(max(at.imag, 0.0), size.imag)))
+        line[marks].stroke = referee.turns
+        marks += 1
+    if marks > referee.marks:
+        trace(referee, giver, follower, line, marks)
+
+
+@kernel
+def answer(referees: Array, givers: Array, followers: Array, lines: Array, replies: Array) -> tuple[int, int]:
+    """The follower's turn. Returns how many maps it ended, and the length of the longest line.
+
+    A reward is the change in the cost so far, with each acknowledgement taken to close a leg. So a miss is charged
+    at once, and refunded if the line crosses that gate later; at the end the rewards sum to minus the cost.
+    """
+    ended = longest = 0
+    for i in range(len(referees)):
+        referee, giver, follower, reply = referees[i], givers[i], followers[i], replies[i]
+        referee.reward = 0.0
+        if not referee.over:
+            draw(referee, giver, follower, lines[i], reply)
+            copy_turn(giver.heard, reply.turn)
+            okay = has_act(reply.turn, OKAY)
+            referee.agreed += okay
+            referee.over = (okay and referee.stopping) or referee.turns >= TURNS_PER_LEG * giver.leg_count
+            giver.over = follower.over = referee.over
+            giver.turn = follower.turn = referee.turns
+            legs = giver.leg_count if referee.over else min(referee.agreed, giver.leg_count)
+            cost = cost_so_far(referee, giver, legs)
+            referee.reward, referee.cost = referee.cost - cost, cost
+            ended, longest = ended + referee.over, max(longest, referee.marks)
+    return ended, longest

@@ -1,0 +1,61 @@
+"""What a user chooses about the maps of an episode."""
+
+from typing import Annotated, Literal, Self, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from .errors import MapTaskError, unknown
+from .lexicon import CATEGORIES
+
+World: TypeAlias = Literal["imap", "clean", "varied"]
+Size: TypeAlias = Literal["short", "full"]
+Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+class Settings(BaseModel):
+    """How maps are generated.
+
+    Attributes
+    ----------
+    world
+        How the follower's map differs: as in iMAP, not at all, or at rates drawn for each episode.
+    size
+        About 12 legs, or at least 33.
+    maps
+        Maps in an episode.
+    category
+        The main category of every map. Left out, it changes from map to map.
+    animate
+        Only animate categories, or only inanimate ones.
+    mixed
+        Patches of other categories, or one category alone. Left out, it is drawn for each map.
+    orderly
+        Ink over one stretch of the route, or over several. Left out, it is drawn for each map.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    world: World = "imap"
+    size: Size = "full"
+    maps: int = Field(8, ge=1, le=1000)
+    category: str | None = None
+    animate: bool | None = None
+    mixed: bool | None = None
+    orderly: bool | None = None
+
+    @model_validator(mode="after")
+    def makes_sense(self) -> Self:
+        if self.category is not None and self.category not in CATEGORIES:
+            raise unknown("category", self.category, CATEGORIES)
+        if self.category is not None and self.animate is not None:
+            raise MapTaskError("category already decides animacy: give category or animate, not both")
+        if self.world == "clean" and self.orderly is not None:
+            raise MapTaskError("the clean world has no ink: leave out orderly")
+        return self
+
+    @property
+    def categories(self) -> list[str]:
+        """Those that can be a map's main one."""
+        if self.category is not None:
+            return [self.category]
+        return [name for name, entry in CATEGORIES.items() if self.animate in (None, entry["animate"])]

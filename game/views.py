@@ -1,0 +1,116 @@
+"""What each role may see, as arrays. An agent is handed its own view and nothing else."""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from .chance import STREAM
+from .compiled import Record, helper, struct
+from .geometry import BETWEEN, bearing, length, scaled, unit
+from .lexicon import SLOTS
+from .turns import TURN
+
+GATE_REACH = 4.0  # how far a gate extends beyond the route
+NOBODY = -1
+
+
+class Room(NamedTuple):
+    """How much a map's arrays can hold. Kernels are compiled once for each."""
+
+    landmarks: int
+    legs: int
+    route: int
+
+
+USUAL, LARGE = Room(96, 64, 256), Room(1000, 640, 4000)
+
+LANDMARK = struct(at=np.complex128, values=(np.int16, SLOTS))
+# A leg ends where the route meets its gate: `at`, which is `along` units from the route's start.
+LEG = struct(
+    landmark=np.int64,
+    other=np.int64,  # NOBODY, unless the leg passes between two
+    heading=np.int64,
+    side=np.int64,
+    along=np.float64,
+    at=np.complex128,
+    hinge=np.complex128,  # the two ends of the gate
+    tip=np.complex128,
+)
+
+
+@cache
+def sheet_type(room: Room) -> np.dtype:
+    """One player's landmarks. `radius` is their drawn size, and `spacing` the side of the square each has to itself."""
+    return struct(
+        size=np.complex128,
+        radius=np.float64,
+        spacing=np.float64,
+        count=np.int64,
+        landmarks=(LANDMARK, room.landmarks),
+    )
+
+
+def seat(room: Room) -> dict[str, object]:
+    """What both roles have. `turn` counts the finished exchanges on this map, and `over` says that it has ended."""
+    counters = {"map": np.int64, "turn": np.int64, "over": np.bool_}
+    return counters | {"stream": STREAM, "start": np.complex128, "heard": TURN, "sheet": sheet_type(room)}
+
+
+@cache
+def giver_type(room: Room) -> np.dtype:
+    route = struct(count=np.int64, length=np.float64, points=(np.complex128, room.route), along=(float, room.route))
+    return struct(leg_count=np.int64, **seat(room), legs=(LEG, room.legs), route=route)
+
+
+@cache
+def follower_type(room: Room) -> np.dtype:
+    return struct(pen=np.complex128, **seat(room))
+
+
+@helper
+def measure_sheet(sheet: Record) -> None:
+    sheet.spacing = math.sqrt(sheet.size.real * sheet.size.imag / max(sheet.count, 1))
+
+
+@helper
+def measure_route(route: Record) -> None:
+    route.along[0] = 0.0
+    for i in range(1, route.count):
+        route.along[i] = route.along[i - 1] + length(route.points[i] - route.points[i - 1])
+    route.length = route.along[route.count - 1]
+
+
+@helper
+def locate(route: Record, along: float) -> tuple[complex, complex]:
+    """The point that far along the route, and the direction of travel there."""
+    low, high = 0, route.count - 1
+    while high - low > 1:
+        middle = (low + high) >> 1
+        if route.along[middle] <= along:
+            low = middle
+        else:
+            high = middle
+    direction = unit(route.points[high] - route.points[low])
+    return route.points[low] + scaled(direction, along - route.along[low]), direction
+
+
+@helper
+def leg_start(giver: Record, leg: int) -> complex:
+    return giver.legs[leg - 1].at if leg else giver.start
+
+
+@helper
+def lay_leg(giver: Record, index: int) -> None:
+    """Work out a leg's heading, side and gate from its landmarks and its place on the route."""
+    leg = giver.legs[index]
+    leg.at = locate(giver.route, leg.along)[0]
+    leg.heading = bearing(leg.at - leg_start(giver, index))
+    leg.hinge = giver.sheet.landmarks[leg.landmark].at
+    if leg.other == NOBODY:
+        leg.side = bearing(leg.at - leg.hinge)
+        leg.tip = leg.at + scaled(unit(leg.at - leg.hinge), GATE_REACH)
+    else:
+        leg.side = BETWEEN
+        leg.tip = giver.sheet.landmarks[leg.other].at

@@ -1,0 +1,1 @@
+"""What researchers do with the game: simulate, train and report."""
