@@ -1,0 +1,1 @@
+"""Who plays: speakers, followers, and what a policy sees of the game."""

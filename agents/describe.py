@@ -1,0 +1,145 @@
+"""Describing one landmark: its distractors, what each feature would rule out, and the nodes that say it.
+
+A feature is an attribute, the landmark's place among its like, or its relation to a neighbour. A set of features is
+a bit mask, and so is a set of the circle's members.
+"""
+
+import numpy as np
+
+from ..game.compiled import Record, helper, struct
+from ..game.geometry import COMPASS, dot, foot, square
+from ..game.lexicon import CATEGORY, COLOUR, IMAP, SLOTS
+from ..game.views import NOBODY
+from .resolver import NEAR, NEXT_TO
+
+PLACE, RELATION = SLOTS, SLOTS + 1  # the features below these are the attributes' slots
+FEATURES = SLOTS + 2
+FEATURE_NAMES = dict(enumerate(IMAP.attributes)) | {PLACE: "place", RELATION: "relation"}
+del FEATURE_NAMES[CATEGORY]
+ATTRIBUTES = (1 << SLOTS) - 2
+# The four ways of describing. Whatever a landmark has besides category and colour is its critical feature.
+WAYS = {"colour": 1 << COLOUR, "critical": ATTRIBUTES & ~(1 << COLOUR), "place": 1 << PLACE, "relation": 1 << RELATION}
+
+MEMBERS = 48
+PLACE_MARGIN = 0.5  # radii by which a landmark must stand out to be "the upper one"
+CIRCLE = struct(
+    target=np.int64,
+    relatum=np.int64,
+    attributes=np.int64,  # those that the target has
+    count=np.int64,
+    distractors=np.int64,
+    same=(np.int64, SLOTS),  # the members that share each attribute with the target
+    level=(np.int64, 5),  # the members that the target is not clearly beyond, in each direction
+    members=(np.int32, MEMBERS),
+)
+
+
+@helper
+def count_bits(mask: int) -> int:
+    count = 0
+    while mask:
+        mask &= mask - 1
+        count += 1
+    return count
+
+
+@helper
+def survey(sheet: Record, target: int, partner: int, viewpoint: complex, circle: Record) -> None:
+    """Find a target's magic circle (Guhe 2009): the landmarks near it that no other hides from the viewpoint.
+
+    The `partner` of a leg between two landmarks is no distractor.
+    """
+    mine, nearest = sheet.landmarks[target], (NEXT_TO * sheet.spacing * 0.9) ** 2
+    circle.target, circle.relatum, circle.count, circle.attributes, circle.distractors = target, NOBODY, 0, 0, 0
+    for slot in range(SLOTS):
+        circle.same[slot] = 0
+        circle.attributes |= (slot > CATEGORY and mine.values[slot] > 0) << slot
+    for way in range(5):
+        circle.level[way] = 0
+    for i in range(sheet.count):
+        offset = sheet.landmarks[i].at - mine.at
+        if square(offset) < (NEAR * sheet.spacing) ** 2 and i != target and circle.count < MEMBERS:
+            for slot in range(SLOTS):
+                circle.same[slot] |= (sheet.landmarks[i].values[slot] == mine.values[slot]) << circle.count
+            for way in range(1, 5):
+                circle.level[way] |= (dot(offset, COMPASS[way]) > -PLACE_MARGIN * sheet.radius) << circle.count
+            if square(offset) < nearest and i != partner:
+                circle.relatum, nearest = i, square(offset)
+            circle.members[circle.count] = i
+            circle.count += 1
+    for k in range(circle.count):
+        at, hidden = sheet.landmarks[circle.members[k]].at, circle.members[k] == partner
+        for j in range(circle.count):
+            screen = sheet.landmarks[target if j == k else circle.members[j]].at
+            if not hidden and square(screen - viewpoint) < square(at - viewpoint):
+                hidden = square(foot(screen, viewpoint, at) - screen) < (0.8 * sheet.radius) ** 2
+        circle.distractors |= (not hidden) << k
+
+
+@helper
+def alike(circle: Record, features: int) -> int:
+    """The members that the category and those of `features` that are attributes also fit."""
+    members = circle.same[CATEGORY]
+    for slot in range(CATEGORY + 1, SLOTS):
+        if (features & circle.attributes) >> slot & 1:
+            members &= circle.same[slot]
+    return members
+
+
+@helper
+def place_among(circle: Record, members: int) -> int:
+    """A direction in which the target is beyond all those members, or 0."""
+    for way in range(1, 5):
+        if members and not members & circle.level[way]:
+            return way
+    return 0
+
+
+@helper
+def relatum_attribute(sheet: Record, circle: Record, features: int) -> int:
+    """A relatum gets one attribute: its last among the features in use, or failing that its last of all."""
+    used = last = 0
+    for slot in range(CATEGORY + 1, SLOTS):
+        if sheet.landmarks[circle.relatum].values[slot] > 0:
+            used, last = (slot if features >> slot & 1 else used), slot
+    return used or last
+
+
+@helper
+def has_such_neighbour(sheet: Record, index: int, relatum: int, slot: int) -> bool:
+    at, wanted = sheet.landmarks[index].at, sheet.landmarks[relatum].values
+    for i in range(sheet.count):
+        other = sheet.landmarks[i]
+        near = square(other.at - at) < (NEXT_TO * sheet.spacing) ** 2
+        if near and other.values[slot] == wanted[slot] and other.values[CATEGORY] == wanted[CATEGORY] and i != index:
+            return True
+    return False
+
+
+@helper
+def sayable(circle: Record, features: int) -> int:
+    """`features`, less those that do not apply to this landmark."""
+    features &= circle.attributes | 1 << PLACE | (circle.relatum != NOBODY) << RELATION
+    return features if place_among(circle, alike(circle, features)) else features & ~(1 << PLACE)
+
+
+@helper
+def distractors_left(sheet: Record, circle: Record, features: int) -> int:
+    """How many distractors a description with those features would still fit."""
+    features = sayable(circle, features)
+    left = 0 if features >> PLACE & 1 else alike(circle, features) & circle.distractors
+    if left and features >> RELATION & 1:
+        slot = relatum_attribute(sheet, circle, features)
+        for k in range(circle.count):
+            if left >> k & 1 and not has_such_neighbour(sheet, np.int64(circle.members[k]), circle.relatum, slot):
+                left ^= 1 << k
+    return count_bits(left)
+
+
+@helper
+def add_node(act: Record, landmark: Record, features: int) -> Record:
+    node = act.nodes[act.count]
+    act.count += 1
+    for slot in range(SLOTS):
+        node.values[slot] = landmark.values[slot] if slot == CATEGORY or features >> slot & 1 else 0
+    return node

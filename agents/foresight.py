@@ -1,0 +1,49 @@
+"""Trying an instruction on a simulated listener, to see what it would cost."""
+
+import math
+
+import numpy as np
+
+from ..game.compiled import Record, helper, struct
+from ..game.geometry import crosses, length
+from ..game.scoring import MISS_COST
+from ..game.turns import ACT, STROKE, add_point
+from ..game.views import NOBODY
+from .describe import WAYS
+from .pen import draw_instruction
+from .planner import DESCRIBE, PLAN, REANCHOR, WALK
+from .resolver import READING, lead, resolve
+
+# Every choice, by number: 16 sets of features for the leg's landmark, the same for a stand-in, then a distance.
+SETS = 1 << len(WAYS)
+SET_FEATURES = [sum(mask for bit, mask in enumerate(WAYS.values()) if number >> bit & 1) for number in range(SETS)]
+CHOICE_FEATURES = np.array(SET_FEATURES * 2 + [0])
+CHOICE_MOVES = np.array([DESCRIBE] * SETS + [REANCHOR] * SETS + [WALK])
+CHOICES = len(CHOICE_MOVES)
+
+LOST = 0.025  # what each unit by which the pen ends up astray goes on to cost, in line and in later confusion
+TRIAL = struct(plans=(PLAN, 2), act=ACT, reading=READING, stroke=STROKE)  # working space
+
+
+@helper
+def stroke_loss(view: Record, index: int, pen: complex, stroke: Record) -> float:
+    """The cost of a stroke for a leg, if the line then goes on to the end of the next."""
+    leg, end = view.legs[index], stroke.points[stroke.count - 1]
+    if index + 1 < view.leg_count:
+        add_point(stroke, view.legs[index + 1].at)
+    hit = False
+    for i in range(stroke.count):
+        hit |= crosses(stroke.points[i - 1] if i else pen, stroke.points[i], leg.hinge, leg.tip)
+    return MISS_COST * (not hit) + LOST * max(0.0, length(end - leg.at) - 2 * view.sheet.radius)
+
+
+@helper
+def try_on(view: Record, plan: Record, sheet: Record, mind: Record, trial: Record) -> tuple[float, float]:
+    """The chance that a listener with that sheet draws the plan's instruction, and the loss if it does."""
+    act, reading, pen = plan.instruction, trial.reading, mind.listener.pen
+    reading.keep, trial.stroke.count = 2, 0
+    resolve(sheet, mind.listener, act, reading)
+    landmark, other = (reading.best[0].landmark, reading.best[0].other) if reading.count else (NOBODY, NOBODY)
+    draw_instruction(sheet, pen, act, landmark, other, trial.stroke)
+    draws = 1 / (1 + math.exp((mind.traits.margin - lead(reading)) / (mind.traits.doubt + 1e-9))) if act.count else 1.0
+    return draws, stroke_loss(view, plan.leg, pen, trial.stroke)

@@ -1,0 +1,50 @@
+"""A speaker and a follower at a batch of games: the one place where agents and rules meet."""
+
+from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
+
+from ..game.compiled import Array
+from ..game.games import Games
+from ..game.turns import REPLY, TURN
+from .oracle import Oracle
+from .protocol import Follower, Speaker
+
+
+class Match:
+    def __init__(self, games: Games, speaker: Speaker, follower: Follower) -> None:
+        self.games = games
+        self.speaker = cast(Speaker, speaker.reading(games.lexicon))
+        self.follower = cast(Follower, follower.reading(games.lexicon))
+        self.speaker_memory, self.follower_memory = self.speaker.memory(len(games)), self.follower.memory(len(games))
+        self.turns, self.replies = np.zeros(len(games), TURN), np.zeros(len(games), REPLY)
+        if isinstance(self.speaker, Oracle):
+            self.speaker = self.speaker.watching(games.followers, self.follower_memory)
+
+    def start(self, seed: int | Array, episodes: Sequence[int] | Array, which: Array | slice = np.s_[:]) -> None:
+        """Begin new episodes, between players who know nothing of each other, in the games that `which` picks out."""
+        self.games.start(seed, episodes, which)
+        for agent, memory in ((self.speaker, self.speaker_memory), (self.follower, self.follower_memory)):
+            for name, fresh in agent.memory(len(episodes)).items():
+                memory[name][which] = fresh
+        self.begin()
+
+    def turn_page(self) -> None:
+        self.games.turn_page()
+        self.begin()
+
+    def begin(self) -> None:
+        self.speaker.begin(self.games.givers, self.speaker_memory)
+        self.follower.begin(self.games.followers, self.follower_memory)
+
+    def give(self) -> None:
+        self.speaker.act(self.games.givers, self.speaker_memory, self.turns)
+        self.games.give(self.turns)
+
+    def answer(self) -> int:
+        """Returns the number of maps that have just ended. They stay as they are until `turn_page`."""
+        self.follower.act(self.games.followers, self.follower_memory, self.replies)
+        ended = self.games.answer(self.replies)
+        self.speaker.observe(self.games.givers, self.speaker_memory)
+        return ended

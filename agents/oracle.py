@@ -1,0 +1,107 @@
+"""The yardstick for regret: a speaker that sees the follower's map, pen and traits, though not its random draws."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..game.chance import mix
+from ..game.compiled import Array, Record, assign, helper, kernel
+from ..game.lexicon import SLOTS
+from ..game.scoring import TURN_COST, WORD_COST
+from ..game.turns import W_GUESS, count_words
+from ..game.views import NOBODY
+from .followers import MIND, Listener
+from .foresight import CHOICE_FEATURES, CHOICE_MOVES, CHOICES, SETS, TRIAL, try_on
+from .planner import TRIES, Planner, commit, find_stand_in, is_forced
+from .protocol import Memory
+
+SAMPLES = 8  # guesses at which landmarks a follower with a flaw misreads
+GUESS_COST = TURN_COST + WORD_COST * W_GUESS
+CHEAPEST_REPAIR = TURN_COST + 3 * WORD_COST
+
+
+@helper
+def rehearse(view: Record, plan: Record, choice: int, trial: Record, depth: int) -> float:
+    """Make a choice on a copy of the plan. Returns what its words cost."""
+    assign(trial.plans[depth], plan)
+    commit(view, trial.plans[depth], CHOICE_FEATURES[choice], CHOICE_MOVES[choice], trial.act)
+    return WORD_COST * count_words(trial.act)
+
+
+@helper
+def outcome(view: Record, plan: Record, sheet: Record, mind: Record, trial: Record) -> tuple[float, float]:
+    """The chance that the follower asks, and the expected loss from its drawing instead."""
+    samples = 1
+    for slot in range(SLOTS):
+        if 0 < mind.listener.blind[slot] + mind.listener.slip[slot] and mind.listener.blind[slot] < 1:
+            samples = SAMPLES
+    asks = loss = 0.0
+    for sample in range(samples):
+        mind.listener.key = mix(view.stream.state, sample)
+        draws, lost = try_on(view, plan, sheet, mind, trial)
+        if plan.tries + 1 >= TRIES:  # a question now gets "take your best guess"
+            draws, lost = 1.0, lost + (1 - draws) * GUESS_COST
+        asks, loss = asks + (1 - draws) / samples, loss + draws * lost / samples
+    return asks, loss
+
+
+@helper
+def repair_cost(view: Record, plan: Record, sheet: Record, mind: Record, trial: Record) -> float:
+    """The cost of the best repair of what the plan has just said."""
+    if plan.tries == 0:
+        find_stand_in(view, plan)
+    plan.tries += 1
+    best = np.inf
+    for choice in range(CHOICES):
+        cost = TURN_COST + rehearse(view, plan, choice, trial, np.int64(1))
+        if cost < best:
+            asks, loss = outcome(view, trial.plans[1], sheet, mind, trial)
+            best = min(best, cost + loss + asks * 3 * CHEAPEST_REPAIR)
+    return best
+
+
+@helper
+def choose_best(view: Record, plan: Record, sheet: Record, mind: Record, trial: Record) -> None:
+    best = np.inf
+    for choice in range(CHOICES if plan.tries else SETS):
+        cost = rehearse(view, plan, choice, trial, np.int64(0))
+        if cost < best:
+            asks, loss = outcome(view, trial.plans[0], sheet, mind, trial)
+            cost += loss
+            if asks < 0.02:
+                cost += asks * CHEAPEST_REPAIR
+            elif cost + asks * CHEAPEST_REPAIR < best:
+                cost += asks * repair_cost(view, trial.plans[0], sheet, mind, trial)
+            else:
+                continue
+            if cost < best:
+                best, plan.choice.features, plan.choice.move = cost, CHOICE_FEATURES[choice], CHOICE_MOVES[choice]
+
+
+@kernel
+def choose_all(views: Array, plans: Array, followers: Array, minds: Array, scratch: Array, trials: Array) -> None:
+    for i in range(len(views)):
+        if not (views[i].over or is_forced(plans[i])):
+            assign(scratch[0], minds[i])
+            scratch[0].listener.pen = followers[i].pen
+            choose_best(views[i], plans[i], followers[i].sheet, scratch[0], trials[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Oracle(Planner):
+    """Says what has the lowest expected cost for the leg, looking one repair ahead."""
+
+    followers: Array | None = None
+    minds: Array | None = None
+
+    def watching(self, followers: Array, memory: Memory) -> "Oracle":
+        """The oracle for these games. A follower without traits, such as a person, is taken to be `standard`."""
+        minds = memory.get("minds")
+        if minds is None:
+            minds = Listener().memory(len(followers))["minds"]
+            minds["listener"]["passed"] = (NOBODY, NOBODY, 0.0)
+        return replace(self, followers=followers, minds=minds)
+
+    def choose(self, views: Array, memory: Memory) -> None:
+        assert self.followers is not None and self.minds is not None, "call watching() first"
+        choose_all(views, memory["plans"], self.followers, self.minds, np.zeros(1, MIND), np.zeros(1, TRIAL))

@@ -1,0 +1,269 @@
+"""What all built-in speakers share: going through the legs, counting tries, and turning a choice into an act.
+
+A speaker then only has to choose, each turn, a set of features and a move.
+"""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from ..game.compiled import Array, Record, assign, clear, helper, kernel, struct
+from ..game.geometry import BETWEEN, COMPASS, bearing, cross, crosses, dot, normal, scaled, square
+from ..game.turns import (
+    ACT,
+    ADD,
+    AGAIN,
+    DIFFERS,
+    DISTANCES,
+    GUESS,
+    INSTRUCT,
+    NEXT_TO,
+    NOT_FOUND,
+    OKAY,
+    RETRY,
+    UNDO,
+    UNSEEN,
+    take_in,
+)
+from ..game.views import NOBODY, leg_start
+from .describe import (
+    ATTRIBUTES,
+    CIRCLE,
+    PLACE,
+    RELATION,
+    add_node,
+    alike,
+    distractors_left,
+    place_among,
+    relatum_attribute,
+    sayable,
+    survey,
+)
+from .protocol import Memory, Speaker
+from .resolver import passing_point
+
+# Moves. The last two are repairs: a first try always describes the leg's own landmark.
+DESCRIBE, REANCHOR, WALK = range(3)
+TRIES = 3
+
+CHOICE = struct(features=np.int64, move=np.int64)
+# A reply, as masks: the kinds of its acts, the features it could not see, and those it said were different.
+FEEDBACK = struct(kinds=np.int64, unseen=np.int64, different=np.int64)
+PLAN = struct(
+    turn=np.int64,  # the last one taken account of
+    leg=np.int64,
+    tries=np.int64,  # that have failed on this leg
+    repeat=np.bool_,
+    choice=CHOICE,  # for the coming turn
+    said=CHOICE,  # what the standing instruction amounts to
+    voiced=np.int64,  # the features in the last turn itself
+    faulted=np.int64,  # the features that replies on this leg have faulted
+    feedback=FEEDBACK,
+    detour_side=np.int64,  # on which to pass the stand-in landmark; 0 if there is none
+    instruction=ACT,
+    circles=(CIRCLE, 3),  # of the leg's landmark, of its second landmark, and of the stand-in
+)
+FIRST, SECOND, STAND_IN = range(3)
+
+
+@helper
+def find_stand_in(view: Record, plan: Record) -> None:
+    """Another landmark to anchor the leg on: the nearest whose side a line could pass and still cross the gate."""
+    sheet, leg = view.sheet, view.legs[plan.leg]
+    start, best, nearest = leg_start(view, plan.leg), NOBODY, np.inf
+    plan.detour_side = 0
+    for i in range(sheet.count):
+        offset = leg.at - sheet.landmarks[i].at
+        if i != leg.landmark and square(offset) < min(nearest, sheet.spacing**2):
+            side = bearing(offset)
+            point = passing_point(sheet, i, side)
+            onward = scaled(normal(COMPASS[side]), 0.7 * sheet.radius)
+            end = point + onward if cross(COMPASS[side], point - start) > 0 else point - onward
+            if crosses(start, point, leg.hinge, leg.tip) or crosses(point, end, leg.hinge, leg.tip):
+                best, nearest, plan.detour_side = i, square(offset), side
+    if plan.detour_side:
+        survey(sheet, best, np.int64(NOBODY), start, plan.circles[STAND_IN])
+
+
+@helper
+def start_leg(view: Record, plan: Record, index: int) -> None:
+    plan.leg = min(max(index, 0), view.leg_count - 1)
+    plan.tries = plan.faulted = plan.said.features = plan.said.move = plan.detour_side = 0
+    leg, start = view.legs[plan.leg], leg_start(view, plan.leg)
+    survey(view.sheet, leg.landmark, leg.other, start, plan.circles[FIRST])
+    if leg.other != NOBODY:
+        survey(view.sheet, leg.other, leg.landmark, start, plan.circles[SECOND])
+
+
+@helper
+def possible_move(plan: Record, move: int) -> int:
+    if plan.tries == 0:
+        return DESCRIBE
+    return WALK if move == REANCHOR and not plan.detour_side else move
+
+
+@helper
+def has_second(view: Record, plan: Record, move: int) -> bool:
+    return move == DESCRIBE and view.legs[plan.leg].other != NOBODY
+
+
+@helper
+def head_circle(plan: Record, move: int) -> Record:
+    return plan.circles[STAND_IN if move == REANCHOR else FIRST]
+
+
+@helper
+def possible_features(view: Record, plan: Record, features: int, move: int) -> int:
+    """Attributes go to both landmarks of a pair; place and relation go to the first."""
+    second = plan.circles[SECOND].attributes if has_second(view, plan, move) else 0
+    return 0 if move == WALK else sayable(head_circle(plan, move), features) | features & second
+
+
+@helper
+def confusions(view: Record, plan: Record, features: int, move: int) -> int:
+    """The distractors that a choice would leave."""
+    left = distractors_left(view.sheet, head_circle(plan, move), features)
+    if has_second(view, plan, move):
+        left += distractors_left(view.sheet, plan.circles[SECOND], features & ATTRIBUTES)
+    return left
+
+
+@helper
+def is_forced(plan: Record) -> bool:
+    """Whether the coming turn is settled whatever the speaker chooses."""
+    return plan.repeat or plan.tries >= TRIES
+
+
+@helper
+def compose(view: Record, plan: Record, features: int, move: int, act: Record) -> None:
+    """The act for a possible choice. A repair that only says more is an addition, which costs fewer words."""
+    sheet, leg = view.sheet, view.legs[plan.leg]
+    clear(act)
+    adding = plan.tries > 0 and move == plan.said.move and features != plan.said.features
+    adding = adding and features & plan.said.features == plan.said.features
+    new = features & ~plan.said.features if adding else features
+    act.kind = ADD if adding else RETRY if plan.tries else INSTRUCT
+    if not adding:
+        act.heading, act.stop = leg.heading, plan.leg == view.leg_count - 1
+        act.side = 0 if move == WALK else plan.detour_side if move == REANCHOR else leg.side
+    if move == WALK:
+        ahead = dot(leg.at - leg_start(view, plan.leg), COMPASS[leg.heading])
+        act.distance = 1
+        while act.distance < len(DISTANCES) - 1 and DISTANCES[act.distance] < ahead:
+            act.distance += 1
+        return
+    circle = head_circle(plan, move)
+    head = add_node(act, sheet.landmarks[circle.target], new)
+    if new >> PLACE & 1:
+        head.place = place_among(circle, alike(circle, features))
+    if has_second(view, plan, move) and (act.side == BETWEEN or new & ATTRIBUTES):
+        add_node(act, sheet.landmarks[leg.other], new)
+    if new >> RELATION & 1:
+        attribute = 1 << relatum_attribute(sheet, circle, features)
+        add_node(act, sheet.landmarks[circle.relatum], attribute).relation = NEXT_TO
+
+
+@helper
+def commit(view: Record, plan: Record, features: int, move: int, act: Record) -> None:
+    """Make a choice: write its act, and remember having said it."""
+    move = possible_move(plan, move)
+    features = possible_features(view, plan, features, move)
+    compose(view, plan, features, move, act)
+    take_in(plan.instruction, act)
+    plan.voiced = features & ~plan.said.features if act.kind == ADD else features
+    plan.said.features, plan.said.move = features, move
+
+
+@kernel
+def speak(views: Array, plans: Array, turns: Array) -> None:
+    for i in range(len(views)):
+        plan, act = plans[i], turns[i].acts[0]
+        if views[i].over:
+            continue
+        turns[i].count = 1
+        if plan.repeat:
+            assign(act, plan.instruction)
+            act.kind, plan.voiced = INSTRUCT, plan.said.features
+        elif plan.tries >= TRIES:
+            clear(act)
+            act.kind, plan.voiced = GUESS, 0
+        else:
+            commit(views[i], plan, plan.choice.features, plan.choice.move, act)
+
+
+@helper
+def is_news(view: Record, plan: Record) -> bool:
+    return view.turn > plan.turn
+
+
+@helper
+def says(feedback: Record, kind: int) -> bool:
+    return feedback.kinds >> kind & 1 == 1
+
+
+@helper
+def faults(plan: Record) -> int:
+    """The features that the last reply found fault with. "Not found" is a fault in all that were said."""
+    feedback = plan.feedback
+    return feedback.unseen | feedback.different | (plan.said.features if says(feedback, NOT_FOUND) else 0)
+
+
+@kernel
+def hear(views: Array, plans: Array) -> None:
+    """Sum up each new reply as the plan's feedback."""
+    for i in range(len(views)):
+        if is_news(views[i], plans[i]):
+            heard, feedback = views[i].heard, plans[i].feedback
+            clear(feedback)
+            for j in range(heard.count):
+                act = heard.acts[j]
+                feedback.kinds |= 1 << act.kind
+                feedback.unseen |= (act.kind == UNSEEN) << act.attribute
+                feedback.different |= (act.kind == DIFFERS) << act.attribute
+
+
+@kernel
+def move_on(views: Array, plans: Array) -> None:
+    """Go to the first leg, the next leg, the last leg again or another try, as the map or the reply requires."""
+    for i in range(len(views)):
+        view, plan = views[i], plans[i]
+        if view.turn == 0:
+            clear(plan.feedback)
+        elif not is_news(view, plan):
+            continue
+        feedback, plan.turn = plan.feedback, view.turn
+        plan.repeat = says(feedback, AGAIN) and not says(feedback, OKAY) and not says(feedback, UNDO)
+        gave_up = plan.tries >= TRIES and not plan.repeat and plan.leg < view.leg_count - 1
+        if view.turn == 0 or says(feedback, UNDO) or says(feedback, OKAY) or gave_up:
+            step = says(feedback, OKAY) - 1 if says(feedback, UNDO) else 1
+            start_leg(view, plan, plan.leg + step if view.turn else 0)
+        elif not plan.repeat:
+            if plan.tries == 0:
+                find_stand_in(view, plan)
+            plan.tries, plan.faulted = plan.tries + 1, plan.faulted | faults(plan)
+
+
+class Planner(Speaker):
+    """A speaker that takes the route a leg at a time."""
+
+    @abstractmethod
+    def choose(self, views: Array, memory: Memory) -> None:
+        """Fill in each plan's `choice`."""
+
+    def learn(self, views: Array, memory: Memory) -> None:
+        """Each plan for which `is_news` holds has the `feedback` on what it `said`."""
+
+    def memory(self, count: int) -> Memory:
+        return {"plans": np.zeros(count, PLAN)}
+
+    def begin(self, views: Array, memory: Memory) -> None:
+        move_on(views, memory["plans"])
+
+    def act(self, views: Array, memory: Memory, turns: Array) -> None:
+        self.choose(views, memory)
+        speak(views, memory["plans"], turns)
+
+    def observe(self, views: Array, memory: Memory) -> None:
+        hear(views, memory["plans"])
+        self.learn(views, memory)
+        move_on(views, memory["plans"])

@@ -1,0 +1,70 @@
+"""Guhe's (2009) idea over all our features: the Incremental Algorithm, with its order learned from replies."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..game.chance import logistic
+from ..game.compiled import Array, kernel
+from ..game.record import Beliefs
+from ..game.turns import AGAIN, OKAY, UNDO, W_ATTRIBUTE, W_CATEGORY, W_PLACE, W_RELATION
+from .describe import FEATURE_NAMES, FEATURES, PLACE, RELATION, WAYS
+from .incremental import PREFERENCE, select_all
+from .planner import Planner, faults, is_news, says
+from .protocol import Memory
+
+WORD_PRICE = 0.1
+WORDS = np.full(FEATURES, W_ATTRIBUTE)
+WORDS[[PLACE, RELATION]] = W_PLACE, W_RELATION + W_CATEGORY + W_ATTRIBUTE
+
+
+@kernel
+def rank_features(views: Array, utilities: Array, noise: float, preferences: Array) -> None:
+    for i in range(len(views)):
+        for feature in range(1, FEATURES):
+            preferences[i].rank[feature] = utilities[i, feature] + logistic(views[i].stream, noise)
+
+
+@kernel
+def update_utilities(views: Array, plans: Array, utilities: Array, rate: float, remark_rate: float) -> None:
+    """The delta rule. A feature just said earns 1, or 0 if the reply faults it, less the price of its words."""
+    for i in range(len(views)):
+        plan = plans[i]
+        if is_news(views[i], plan):
+            faulted = faults(plan)
+            credited = 0 if says(plan.feedback, AGAIN) or says(plan.feedback, UNDO) else plan.voiced
+            step = remark_rate if says(plan.feedback, OKAY) else rate
+            for feature in range(1, FEATURES):
+                if (credited | faulted) >> feature & 1:
+                    reward = 1 - (faulted >> feature & 1) - WORD_PRICE * WORDS[feature]
+                    utilities[i, feature] += step * (reward - utilities[i, feature])
+
+
+@dataclass(frozen=True)
+class Utility(Planner):
+    """Orders the features by utility plus logistic noise of scale `noise`, as ACT-R orders productions."""
+
+    rate: float = 0.2
+    remark_rate: float = 0.2
+    noise: float = 0.05
+    initial: dict[str, float] = field(
+        default_factory=lambda: {"colour": 0.9, "critical": 0.9, "place": 0.7, "relation": 0.5}
+    )
+
+    def memory(self, count: int) -> Memory:
+        preferences, utilities = np.zeros(count, PREFERENCE), np.zeros((count, FEATURES))
+        preferences["at_least_one"] = True
+        for way, value in self.initial.items():
+            utilities[:, [f for f in range(FEATURES) if WAYS[way] >> f & 1]] = value
+        return super().memory(count) | {"preferences": preferences, "utilities": utilities}
+
+    def choose(self, views: Array, memory: Memory) -> None:
+        rank_features(views, memory["utilities"], self.noise, memory["preferences"])
+        select_all(views, memory["plans"], memory["preferences"])
+
+    def learn(self, views: Array, memory: Memory) -> None:
+        update_utilities(views, memory["plans"], memory["utilities"], self.rate, self.remark_rate)
+
+    def beliefs(self, memory: Memory, game: int) -> Beliefs:
+        values = {name: round(float(memory["utilities"][game, f]), 4) for f, name in FEATURE_NAMES.items()}
+        return Beliefs(measure="utility", features=values)
