@@ -1,8 +1,9 @@
 """The simulated follower: it resolves each instruction from where its pen is, then draws or asks."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
+from pydantic.dataclasses import dataclass
 
 from ..game.chance import jitter, logistic, mix, uniform
 from ..game.compiled import Array, Record, assign, helper, kernel, struct

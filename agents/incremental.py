@@ -1,8 +1,7 @@
 """Dale and Reiter's Incremental Algorithm, and two baselines that are simpler still."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from pydantic.dataclasses import dataclass
 
 from ..game.chance import below
 from ..game.compiled import Array, Record, helper, kernel, struct
@@ -115,6 +114,7 @@ def choose_at_random(views: Array, plans: Array) -> None:
         choice.features, choice.move = below(views[i].stream, 1 << FEATURES), below(views[i].stream, WALK + 1)
 
 
+@dataclass(frozen=True)
 class Random(Planner):
     """Tosses a coin for each feature, and picks any repair."""
 

@@ -46,3 +46,16 @@ class Follower(Agent):
     @abstractmethod
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
         """Write the answer to each game's `heard` turn, and any stroke, into `replies`."""
+
+
+class Outside(Follower):
+    """A seat whose replies someone else writes: a person, or a trainer."""
+
+    def memory(self, count: int) -> Memory:
+        return {}
+
+    def begin(self, views: Array, memory: Memory) -> None:
+        pass
+
+    def act(self, views: Array, memory: Memory, replies: Array) -> None:
+        pass

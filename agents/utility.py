@@ -1,8 +1,9 @@
 """Guhe's (2009) idea over all our features: the Incremental Algorithm, with its order learned from replies."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
+from pydantic.dataclasses import dataclass
 
 from ..game.chance import logistic
 from ..game.compiled import Array, kernel

@@ -92,6 +92,8 @@ class Act(BaseModel):
 
 
 def check_turn(acts: Sequence[Act], role: Role) -> None:
+    if not isinstance(acts, list | tuple):
+        raise MapTaskError(f"a turn is a list of Act, not {acts!r:.60}")
     if not 1 <= len(acts) <= MAX_ACTS:
         raise MapTaskError(f"a turn has from 1 to {MAX_ACTS} acts, not {len(acts)}")
     for act in acts:

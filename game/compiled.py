@@ -6,8 +6,10 @@ kernels read `view.sheet.landmarks[i].at` at no cost and allocate nothing. A poi
 
 import hashlib
 import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -25,26 +27,31 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
-def cache_folder() -> Path | None:
-    """A folder named after all kernel sources: Numba alone would miss a change in a callee or a constant."""
-    root = Path(__file__).parent.parent
-    digest = hashlib.sha256()
-    for source in sorted([*root.glob("game/*.py"), *root.glob("game/*.toml"), *root.glob("agents/*.py")]):
-        digest.update(source.read_bytes())
-    folder = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("maptask")) / digest.hexdigest()[:16]
+@cache
+def digest(source: Path) -> bytes:
+    """A hash of a source file and all that it imports from this package, the lexicon included."""
+    text = source.read_bytes()
+    parts = [text, Path(__file__).with_name("lexicon.toml").read_bytes()]
+    for dots, module, name in re.findall(r"^from (\.+)([\w.]*) import (\w*)", text.decode(), re.MULTILINE):
+        parts.append(digest(source.parents[len(dots) - 1].joinpath(*(module or name).split(".")).with_suffix(".py")))
+    return hashlib.sha256(b"".join(parts)).digest()
+
+
+@cache
+def cache_folder(source: Path) -> Path | None:
+    """Where a file's kernels are kept. Numba alone would miss a change in a callee or a constant elsewhere."""
+    folder = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("maptask")) / digest(source).hex()[:16]
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     return folder if os.access(folder, os.W_OK) else None
 
 
-CACHE = cache_folder()
-
-
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, so that batches can run on threads."""
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE)
+    folder = cache_folder(Path(function.__code__.co_filename))
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return numba.njit(nogil=True, cache=CACHE is not None, **OPTIONS)(function)
+        return numba.njit(nogil=True, cache=folder is not None, **OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = theirs
 

@@ -28,6 +28,7 @@ class Beliefs(Entry):
 
     measure: str
     features: dict[str, float]
+    ink: list[list[float]] | None = None  # the chance of ink, on an even grid over the page, from the top row down
 
 
 class Header(Entry):
@@ -39,6 +40,7 @@ class Header(Entry):
     generated: bool  # False: the maps came from a file, and of the settings only `maps` applies
     seed: Seed
     episode: int
+    profile: str | None = None  # whose saved profile the speaker started from
 
 
 class MapEvent(Entry):

@@ -1,0 +1,113 @@
+"""One episode, played a turn at a time and recorded as it happens."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from ..agents.match import Match
+from ..agents.names import make_follower, make_speaker
+from ..agents.protocol import Outside
+from ..agents.solo import pack_reply
+from ..game.acts import Act, Role, unpack
+from ..game.chance import WORDING, stream_key
+from ..game.compiled import Array, Record
+from ..game.english import say
+from ..game.games import Games
+from ..game.geometry import to_pairs
+from ..game.maps import MapPair, Point
+from ..game.record import Episode, Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
+from ..game.settings import Settings
+
+PERSON = "person"
+
+
+class Session:
+    """Call `give` and `answer` in turn until `over`, then `turn_page` unless `finished`.
+
+    With a `folder`, each event is in a new file there before the call that made it returns.
+    """
+
+    def __init__(
+        self,
+        speaker: str,
+        follower: str,
+        settings: Settings,
+        seed: int,
+        episode: int = 0,
+        pair: MapPair | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        self.games = Games(1, settings, pair)
+        partner = Outside() if follower == PERSON else make_follower(follower)
+        self.match = Match(self.games, make_speaker(speaker), partner)
+        self.match.start(seed, [episode])
+        names = {"speaker": public(speaker), "follower": public(follower)}
+        header = Header(**names, settings=settings, generated=pair is None, seed=seed, episode=episode)
+        stem = f"{header.started.astimezone():%Y-%m-%d-%H%M%S}" if follower == PERSON else f"episode-{episode:05}"
+        self.episode, self.recorder = Episode(header), Recorder(folder, header, stem) if folder else None
+        self.began = time.monotonic()
+        self.open_map()
+
+    @property
+    def current(self) -> PlayedMap:
+        return self.episode.maps[-1]
+
+    @property
+    def line(self) -> Array:
+        return self.games.line()
+
+    @property
+    def over(self) -> bool:
+        return bool(self.games.over[0])
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.games.finished[0])
+
+    def give(self) -> TurnEvent:
+        self.match.give()
+        return self.log_turn("giver", self.match.turns[0])
+
+    def answer(self, acts: Sequence[Act] = (), stroke: Sequence[Point] = ()) -> TurnEvent:
+        """A person's reply, or with no arguments an agent's."""
+        reply = self.match.replies[0]
+        if self.episode.header.follower == PERSON:
+            pack_reply(acts, stroke, self.games.lexicon, reply)
+        self.match.answer()
+        drawn = reply["stroke"]["points"][: reply["stroke"]["count"]]
+        event = self.log_turn("follower", reply["turn"], stroke=to_pairs(drawn))
+        if self.over:
+            self.log(ScoreEvent(time=self.now(), score=self.games.score()))
+        return event
+
+    def turn_page(self) -> None:
+        self.match.turn_page()
+        self.open_map()
+
+    def open_map(self) -> None:
+        header = self.episode.header
+        self.wording = Random(int(stream_key(header.seed, header.episode, len(self.episode.maps), WORDING)))
+        self.log(MapEvent(time=self.now(), map=self.games.pair()))
+
+    def log_turn(self, role: Role, turn: Record, **more: Any) -> TurnEvent:
+        acts = unpack(turn, self.games.lexicon)
+        text = say(acts, self.wording, opening=not self.current.turns)
+        beliefs = self.match.speaker.beliefs(self.match.speaker_memory, 0)
+        event = TurnEvent(time=self.now(), role=role, acts=acts, text=text, beliefs=beliefs, **more)
+        self.log(event)
+        return event
+
+    def log(self, event: Event) -> None:
+        self.episode.add(event)
+        if self.recorder:
+            self.recorder.write(event)
+
+    def now(self) -> float:
+        return round(time.monotonic() - self.began, 3)
+
+
+def public(agent: str) -> str:
+    """An agent's name for a record, which gets passed around: a trained folder loses the path to it."""
+    return Path(agent).resolve().name if Path(agent).is_dir() else agent

@@ -1,0 +1,123 @@
+"""Agents play each other, in batches, on as many threads as there are cores."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from joblib import Parallel, cpu_count, delayed
+
+from ..agents.match import Match
+from ..agents.names import make_follower, make_speaker
+from ..agents.protocol import Agent, Follower, Speaker
+from ..agents.solo import Solo
+from ..game.compiled import Array
+from ..game.errors import MapTaskError
+from ..game.games import Games
+from ..game.maps import MapPair
+from ..game.settings import Settings
+from .estimate import Estimate
+from .session import Session
+from .tally import MENTIONS, WITH_COLOUR, WITH_CRITICAL, Tally
+
+Result = TypeVar("Result")
+BATCH = 128
+MOST_EPISODES = 10**8
+
+
+def play(match: Match, tally: Tally) -> Tally:
+    """Play a match that has started to the end of its episodes."""
+    games = match.games
+    while True:
+        match.give()
+        tally.heard(match.turns)
+        if match.answer():
+            tally.ended()
+            if games.finished.all():
+                return tally
+            match.turn_page()
+
+
+def play_batch(
+    speaker: Speaker, follower: Follower, settings: Settings, seed: int, episodes: range, pair: MapPair | None = None
+) -> Tally:
+    match = Match(Games(len(episodes), settings, pair), speaker, follower)
+    match.start(seed, episodes)
+    return play(match, Tally(match.games))
+
+
+def in_batches(work: Callable[[range], Result], episodes: int, *agents: Agent) -> Iterator[Result]:
+    """The results of `work` on each batch of episodes, in order. Users' own classes need not be safe on threads."""
+    if not 1 <= episodes <= MOST_EPISODES:
+        raise MapTaskError(f"the number of episodes is from 1 to {MOST_EPISODES:,}, not {episodes}")
+    threads = 1 if any(isinstance(agent, Solo) for agent in agents) else cpu_count()
+    size = min(BATCH, -(-episodes // threads))
+    batches = (range(first, min(first + size, episodes)) for first in range(0, episodes, size))
+    return iter(Parallel(threads, backend="threading", return_as="generator")(map(delayed(work), batches)))
+
+
+@dataclass
+class Summary:
+    """Running totals over episodes, whose size does not depend on their number."""
+
+    measures: dict[str, Estimate] = field(default_factory=dict)
+    mentions: Any = 0
+
+    def add(self, tally: Tally, **more: Array) -> None:
+        for name, values in (tally.by_episode() | more).items():
+            self.measures.setdefault(name, Estimate()).add(values)
+        self.mentions = self.mentions + tally.mentions
+
+    def __getitem__(self, measure: str) -> float:
+        return self.measures[measure].mean
+
+    def rates(self, feature: int = WITH_COLOUR) -> list[float]:
+        """The share of first mentions that have the feature, on each map."""
+        by_map = self.mentions.sum(axis=1)
+        return (by_map[:, feature] / np.maximum(by_map[:, MENTIONS], 1)).tolist()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: each.mean for name, each in self.measures.items()} | {
+            "colour_rate_by_map": self.rates(),
+            "critical_rate_by_map": self.rates(WITH_CRITICAL),
+            "episodes": self.measures["cost_per_leg"].count,
+            "margins": {name: each.margin for name, each in self.measures.items()},
+        }
+
+
+def simulate(
+    speaker: str | Speaker = "utility",
+    follower: str | Follower = "standard",
+    episodes: int = 100,
+    settings: Settings | None = None,
+    seed: int = 0,
+    pair: MapPair | None = None,
+    progress: Callable[[int], object] = lambda episodes: None,
+) -> Summary:
+    """Means over episodes, with 95% margins. `progress` is told of each batch of episodes that ends."""
+    giver, partner, summary = make_speaker(speaker), make_follower(follower), Summary()
+
+    def work(batch: range) -> Tally:
+        return play_batch(giver, partner, settings or Settings(), seed, batch, pair)
+
+    for tally in in_batches(work, episodes, giver, partner):
+        summary.add(tally)
+        progress(len(tally.results))
+    return summary
+
+
+def record(
+    speaker: str, follower: str, settings: Settings, seed: int, episode: int, pair: MapPair | None, folder: Path
+) -> Tally:
+    """Play one episode into a record. It goes exactly as it does in a batch."""
+    session = Session(speaker, follower, settings, seed, episode, pair, folder)
+    tally = Tally(session.games)
+    while not session.finished:
+        if session.over:
+            session.turn_page()
+        session.give()
+        tally.heard(session.match.turns)
+        session.answer()
+        tally.ended()
+    return tally
