@@ -4,6 +4,9 @@ A feature is an attribute, the landmark's place among its like, or its relation 
 a bit mask, and so is a set of the circle's members.
 """
 
+from collections.abc import Iterable
+from typing import Literal, TypeAlias
+
 import numpy as np
 
 from ..game.compiled import Record, helper, struct
@@ -18,6 +21,7 @@ FEATURE_NAMES = dict(enumerate(IMAP.attributes)) | {PLACE: "place", RELATION: "r
 del FEATURE_NAMES[CATEGORY]
 ATTRIBUTES = (1 << SLOTS) - 2
 # The four ways of describing. Whatever a landmark has besides category and colour is its critical feature.
+Way: TypeAlias = Literal["colour", "critical", "place", "relation"]
 WAYS = {"colour": 1 << COLOUR, "critical": ATTRIBUTES & ~(1 << COLOUR), "place": 1 << PLACE, "relation": 1 << RELATION}
 
 MEMBERS = 48
@@ -29,9 +33,18 @@ CIRCLE = struct(
     count=np.int64,
     distractors=np.int64,
     same=(np.int64, SLOTS),  # the members that share each attribute with the target
+    related=(np.int64, SLOTS),  # kept by `related`, which is costly; -1 until then
     level=(np.int64, 5),  # the members that the target is not clearly beyond, in each direction
     members=(np.int32, MEMBERS),
 )
+
+
+def mask_of(ways: Iterable[str]) -> int:
+    return sum(WAYS[way] for way in set(ways))
+
+
+def features_of(way: str) -> list[int]:
+    return [feature for feature in range(FEATURES) if WAYS[way] >> feature & 1]
 
 
 @helper
@@ -52,7 +65,7 @@ def survey(sheet: Record, target: int, partner: int, viewpoint: complex, circle:
     mine, nearest = sheet.landmarks[target], (NEXT_TO * sheet.spacing * 0.9) ** 2
     circle.target, circle.relatum, circle.count, circle.attributes, circle.distractors = target, NOBODY, 0, 0, 0
     for slot in range(SLOTS):
-        circle.same[slot] = 0
+        circle.same[slot], circle.related[slot] = 0, -1
         circle.attributes |= (slot > CATEGORY and mine.values[slot] > 0) << slot
     for way in range(5):
         circle.level[way] = 0
@@ -106,14 +119,18 @@ def relatum_attribute(sheet: Record, circle: Record, features: int) -> int:
 
 
 @helper
-def has_such_neighbour(sheet: Record, index: int, relatum: int, slot: int) -> bool:
-    at, wanted = sheet.landmarks[index].at, sheet.landmarks[relatum].values
-    for i in range(sheet.count):
-        other = sheet.landmarks[i]
-        near = square(other.at - at) < (NEXT_TO * sheet.spacing) ** 2
-        if near and other.values[slot] == wanted[slot] and other.values[CATEGORY] == wanted[CATEGORY] and i != index:
-            return True
-    return False
+def related(sheet: Record, circle: Record, slot: int) -> int:
+    """The members that are also next to something with the relatum's category and that attribute."""
+    if circle.related[slot] < 0:
+        wanted, members = sheet.landmarks[circle.relatum].values, 0
+        for i in range(sheet.count):
+            other = sheet.landmarks[i]
+            if other.values[slot] == wanted[slot] and other.values[CATEGORY] == wanted[CATEGORY]:
+                for k in range(circle.count):
+                    near = square(sheet.landmarks[circle.members[k]].at - other.at) < (NEXT_TO * sheet.spacing) ** 2
+                    members |= (near & (circle.members[k] != i)) << k
+        circle.related[slot] = members
+    return circle.related[slot]
 
 
 @helper
@@ -124,16 +141,19 @@ def sayable(circle: Record, features: int) -> int:
 
 
 @helper
+def rivals(sheet: Record, circle: Record, features: int) -> int:
+    """The members that a description with those features would still fit."""
+    left = alike(circle, features)
+    if features >> PLACE & 1 and place_among(circle, left):
+        return 0
+    if left and features >> RELATION & 1 and circle.relatum != NOBODY:
+        left &= related(sheet, circle, relatum_attribute(sheet, circle, features))
+    return left
+
+
+@helper
 def distractors_left(sheet: Record, circle: Record, features: int) -> int:
-    """How many distractors a description with those features would still fit."""
-    features = sayable(circle, features)
-    left = 0 if features >> PLACE & 1 else alike(circle, features) & circle.distractors
-    if left and features >> RELATION & 1:
-        slot = relatum_attribute(sheet, circle, features)
-        for k in range(circle.count):
-            if left >> k & 1 and not has_such_neighbour(sheet, np.int64(circle.members[k]), circle.relatum, slot):
-                left ^= 1 << k
-    return count_bits(left)
+    return count_bits(rivals(sheet, circle, features) & circle.distractors)
 
 
 @helper

@@ -1,34 +1,46 @@
 """The simulated follower: it resolves each instruction from where its pen is, then draws or asks."""
 
-from dataclasses import field
-
 import numpy as np
+from pydantic import FiniteFloat
 from pydantic.dataclasses import dataclass
 
 from ..game.chance import jitter, logistic, mix, uniform
-from ..game.compiled import Array, Record, assign, helper, kernel, struct
+from ..game.compiled import Array, Record, helper, kernel, struct
 from ..game.geometry import BETWEEN
-from ..game.lexicon import CATEGORY, HIDDEN, IMAP, SLOTS
-from ..game.turns import ACT, AGAIN, DIFFERS, GUESS, NOT_FOUND, OKAY, UNSEEN, WHICH, add_act, take_in
+from ..game.lexicon import CATEGORY, COLOUR, HIDDEN, IMAP, SLOTS
+from ..game.turns import ACT, AGAIN, DIFFERS, GUESS, INSTRUCT, NOT_FOUND, OKAY, UNSEEN, WHICH, add_act, take_in
 from ..game.views import NOBODY
 from .pen import draw_instruction
-from .protocol import Follower, Memory
-from .resolver import LISTENER, READING, lead, perceive, resolve, runner_up
+from .protocol import Amount, Follower, Memory, Share
+from .resolver import CANDIDATES, LISTENER, READING, best_guess, candidate, lead, perceive, resolve, runner_up
+
+# Responses, by number. Those below ALONG draw past the candidate of that rank.
+ALONG, EXPLAIN, ASK_WHICH, DENY, ASK_AGAIN, RESPONSES = range(CANDIDATES, CANDIDATES + 6)
 
 SURE = -4.0  # the lowest log odds that a follower gives to being astray
 TRAITS = struct(margin=float, doubt=float, remarks=float, mishears=float, wobble=float)
-MIND = struct(traits=TRAITS, listener=LISTENER, instruction=ACT, reading=READING)
+MIND = struct(
+    traits=TRAITS,
+    listener=LISTENER,
+    instruction=ACT,  # under discussion
+    tries=np.int64,  # that the giver has had at it
+    pressed=np.bool_,  # told to guess
+    told=(np.int16, SLOTS),  # what it has already said that it sees, for each attribute
+    reading=READING,
+    response=np.int64,
+)
 
 
 @helper
-def remark(sheet: Record, mind: Record, candidate: Record, turn: Record, hidden_only: bool) -> None:
-    """Say which of the attributes just mentioned the candidate hides or lacks."""
+def remark(sheet: Record, mind: Record, chosen: Record, turn: Record, hidden_only: bool) -> None:
+    """Say which of the attributes just mentioned a candidate hides or lacks, unless that is no news."""
     act = mind.instruction
     for slot in range(CATEGORY + 1, SLOTS):
         for head in range(2 if act.side == BETWEEN else 1):
             said = act.nodes[head].values[slot]
-            seen = perceive(sheet, mind.listener, candidate.other if head else candidate.landmark, slot)
-            if said and seen and seen != said and (seen == HIDDEN or not hidden_only):
+            seen = perceive(sheet, mind.listener, chosen.other if head else chosen.landmark, slot)
+            if said and seen and seen != said and seen != mind.told[slot] and (seen == HIDDEN or not hidden_only):
+                mind.told[slot] = seen
                 new = add_act(turn, np.int64(UNSEEN if seen == HIDDEN else DIFFERS))
                 new.attribute, new.value = slot, max(seen, 0)
                 break
@@ -44,69 +56,96 @@ def ask(sheet: Record, mind: Record, turn: Record) -> None:
         for rank in range(1 + torn):
             if not turn.count:
                 remark(sheet, mind, reading.best[rank], turn, rank > 0)
-        if torn and not turn.count:
+        if not turn.count and (torn or mind.tries > 1):
             add_act(turn, np.int64(WHICH))
     if not turn.count:
         add_act(turn, np.int64(NOT_FOUND))
 
 
 @helper
-def carry_out(view: Record, mind: Record, rank: int, stroke: Record) -> None:
-    """Draw the instruction past the candidate of that rank, or along the heading if that is a poor one."""
-    listener, first = mind.listener, stroke.count
-    listener.passed.landmark = listener.passed.other = NOBODY
-    listener.astray = 0.0
-    if rank < mind.reading.count and mind.reading.best[rank].score > mind.reading.nothing:
-        assign(listener.passed, mind.reading.best[rank])
-        listener.astray = min(0.0, max(SURE, -lead(mind.reading)))
-    passed = listener.passed
-    draw_instruction(view.sheet, listener.pen, mind.instruction, passed.landmark, passed.other, stroke)
+def carry_out(sheet: Record, stream: Record, mind: Record, rank: int, stroke: Record) -> None:
+    """Draw the instruction past the candidate of that rank, or along the heading if there is none."""
+    listener, passed, reading, first = mind.listener, mind.listener.passed, mind.reading, stroke.count
+    passed.landmark, passed.other = candidate(reading, rank)
+    listener.astray = 0.0 if rank else min(0.0, max(SURE, -lead(reading)))
+    draw_instruction(sheet, listener.pen, mind.instruction, passed.landmark, passed.other, stroke)
     for i in range(first, stroke.count):
-        stroke.points[i] += jitter(view.stream, mind.traits.wobble)
+        stroke.points[i] += jitter(stream, mind.traits.wobble)
     listener.pen = stroke.points[stroke.count - 1]
 
 
 @helper
-def follow(view: Record, mind: Record, reply: Record) -> None:
-    """Carry out the turn's instructions in order, and stop to ask at the first that is unclear."""
-    traits, heard, turn = mind.traits, view.heard, reply.turn
-    turn.count = reply.stroke.count = 0
-    mind.listener.pen = view.pen
-    for i in range(heard.count):
-        take_in(mind.instruction, heard.acts[i])
-        must = heard.acts[i].kind == GUESS
-        if i + 1 < heard.count and heard.acts[i + 1].count and not heard.acts[i + 1].heading:
-            continue  # the next act adds to this one
-        if not mind.instruction.heading or (not must and uniform(view.stream) < traits.mishears):
-            add_act(turn, np.int64(AGAIN))
-            return
-        resolve(view.sheet, mind.listener, mind.instruction, mind.reading)
-        unclear = lead(mind.reading) + logistic(view.stream, traits.doubt) < traits.margin
-        if unclear and mind.instruction.count and not must:
-            ask(view.sheet, mind, turn)
-            return
-        carry_out(view, mind, np.int64(0), reply.stroke)
-    add_act(turn, np.int64(OKAY))
-    if mind.listener.passed.landmark != NOBODY and uniform(view.stream) < traits.remarks:
-        remark(view.sheet, mind, mind.reading.best[0], turn, mind.reading.count < 0)
+def hear_act(mind: Record, act: Record) -> None:
+    take_in(mind.instruction, act)
+    mind.pressed, mind.tries = act.kind == GUESS, 1 if act.kind == INSTRUCT else mind.tries + 1
+    for slot in range(SLOTS):
+        mind.told[slot] *= not act.heading
+
+
+@helper
+def decide(stream: Record, mind: Record) -> int:
+    """The rule that simulated followers go by: draw if the best candidate is clearly best, and otherwise ask."""
+    traits = mind.traits
+    if not mind.instruction.heading or (not mind.pressed and uniform(stream) < traits.mishears):
+        return ASK_AGAIN
+    unclear = lead(mind.reading) + logistic(stream, traits.doubt) < traits.margin
+    return EXPLAIN if unclear and mind.instruction.count and not mind.pressed else best_guess(mind.reading)
+
+
+@helper
+def respond(sheet: Record, stream: Record, mind: Record, response: int, reply: Record) -> None:
+    turn = reply.turn
+    if response <= ALONG and mind.instruction.heading:
+        carry_out(sheet, stream, mind, response, reply.stroke)
+        add_act(turn, np.int64(OKAY))
+        if mind.listener.passed.landmark != NOBODY and uniform(stream) < mind.traits.remarks:
+            remark(sheet, mind, mind.listener.passed, turn, response < 0)
+    elif response == EXPLAIN:
+        ask(sheet, mind, turn)
+    else:
+        add_act(turn, np.int64(WHICH if response == ASK_WHICH else NOT_FOUND if response == DENY else AGAIN))
 
 
 @kernel
-def follow_all(views: Array, minds: Array, replies: Array) -> None:
+def listen(views: Array, minds: Array, replies: Array) -> None:
+    """Read each turn up to its last instruction or its first unclear one, and draw those before it."""
+    for i in range(len(views)):
+        view, mind, reply, heard = views[i], minds[i], replies[i], views[i].heard
+        if view.over:
+            continue
+        reply.turn.count = reply.stroke.count = 0
+        mind.listener.pen = view.pen
+        for j in range(heard.count):
+            hear_act(mind, heard.acts[j])
+            last = j + 1 == heard.count
+            if last or heard.acts[j + 1].kind == INSTRUCT:
+                resolve(view.sheet, mind.listener, mind.instruction, mind.reading)
+                mind.response = decide(view.stream, mind)
+                if last or mind.response > ALONG:
+                    break
+                carry_out(view.sheet, view.stream, mind, mind.response, reply.stroke)
+
+
+@kernel
+def respond_all(views: Array, minds: Array, replies: Array) -> None:
     for i in range(len(views)):
         if not views[i].over:
-            follow(views[i], minds[i], replies[i])
+            respond(views[i].sheet, views[i].stream, minds[i], minds[i].response, replies[i])
+
+
+@helper
+def face_map(mind: Record) -> None:
+    mind.listener.passed.landmark = mind.listener.passed.other = NOBODY
+    mind.listener.astray = SURE
+    mind.instruction.heading = mind.instruction.count = 0
 
 
 @kernel
 def begin_maps(views: Array, minds: Array) -> None:
     for i in range(len(views)):
         if views[i].turn == 0:
-            mind = minds[i]
-            mind.listener.key = mix(views[i].stream.state, -7)
-            mind.listener.passed.landmark = mind.listener.passed.other = NOBODY
-            mind.listener.astray = SURE
-            mind.instruction.heading = mind.instruction.count = 0
+            minds[i].listener.key = mix(views[i].stream.state, -7)
+            face_map(minds[i])
 
 
 @dataclass(frozen=True)
@@ -117,25 +156,25 @@ class Listener(Follower):
     a fifth of a miss, so a lead of 1.5 (odds of 4.5 to 1) is near where the two break even.
     """
 
-    margin: float = 1.5
-    doubt: float = 0.25
-    remarks: float = 1.0  # the chance of pointing out ink or a mismatch when acknowledging
-    mishears: float = 0.01
-    wobble: float = 0.3  # units
-    blind: dict[str, float] = field(default_factory=dict)  # by attribute, the share of landmarks where it is not seen
-    slip: dict[str, float] = field(default_factory=dict)  # and where it is taken for the next value up or down
+    margin: FiniteFloat = 1.5
+    doubt: Amount = 0.25
+    remarks: Share = 1.0  # the chance of pointing out ink or a mismatch when acknowledging
+    mishears: Share = 0.01
+    wobble: Amount = 0.3  # units
+    colour_blind: Share = 0.0  # the share of landmarks whose colour it cannot make out
+    miscounts: Share = 0.0  # the share of groups that it counts one too many or too few
 
     def memory(self, count: int) -> Memory:
         minds = np.zeros(count, MIND)
         minds["traits"] = tuple(getattr(self, name) for name in TRAITS.names or ())
-        minds["reading"]["keep"] = 2
-        for flaw in ("blind", "slip"):
-            for attribute, share in getattr(self, flaw).items():
-                minds["listener"][flaw][:, IMAP.slot(attribute)] = share
+        listeners = minds["listener"]
+        minds["reading"]["keep"], listeners["astray"], listeners["passed"] = 2, SURE, NOBODY
+        listeners["blind"][:, COLOUR], listeners["slip"][:, IMAP.slot("number")] = self.colour_blind, self.miscounts
         return {"minds": minds}
 
     def begin(self, views: Array, memory: Memory) -> None:
         begin_maps(views, memory["minds"])
 
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
-        follow_all(views, memory["minds"], replies)
+        listen(views, memory["minds"], replies)
+        respond_all(views, memory["minds"], replies)

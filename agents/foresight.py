@@ -8,15 +8,17 @@ from ..game.compiled import Record, helper, struct
 from ..game.geometry import crosses, length
 from ..game.scoring import MISS_COST
 from ..game.turns import ACT, STROKE, add_point
-from ..game.views import NOBODY
 from .describe import WAYS
 from .pen import draw_instruction
 from .planner import DESCRIBE, PLAN, REANCHOR, WALK
-from .resolver import READING, lead, resolve
+from .resolver import READING, best_guess, candidate, lead, resolve
 
 # Every choice, by number: 16 sets of features for the leg's landmark, the same for a stand-in, then a distance.
 SETS = 1 << len(WAYS)
 SET_FEATURES = [sum(mask for bit, mask in enumerate(WAYS.values()) if number >> bit & 1) for number in range(SETS)]
+SET_NAMES = [
+    "+".join(way for way, mask in WAYS.items() if features & mask) or "category" for features in SET_FEATURES
+]
 CHOICE_FEATURES = np.array(SET_FEATURES * 2 + [0])
 CHOICE_MOVES = np.array([DESCRIBE] * SETS + [REANCHOR] * SETS + [WALK])
 CHOICES = len(CHOICE_MOVES)
@@ -43,7 +45,7 @@ def try_on(view: Record, plan: Record, sheet: Record, mind: Record, trial: Recor
     act, reading, pen = plan.instruction, trial.reading, mind.listener.pen
     reading.keep, trial.stroke.count = 2, 0
     resolve(sheet, mind.listener, act, reading)
-    landmark, other = (reading.best[0].landmark, reading.best[0].other) if reading.count else (NOBODY, NOBODY)
+    landmark, other = candidate(reading, best_guess(reading))
     draw_instruction(sheet, pen, act, landmark, other, trial.stroke)
     draws = 1 / (1 + math.exp((mind.traits.margin - lead(reading)) / (mind.traits.doubt + 1e-9))) if act.count else 1.0
     return draws, stroke_loss(view, plan.leg, pen, trial.stroke)

@@ -5,9 +5,8 @@ from pydantic.dataclasses import dataclass
 
 from ..game.chance import below
 from ..game.compiled import Array, Record, helper, kernel, struct
-from ..game.errors import unknown
 from ..game.turns import NOT_FOUND
-from .describe import FEATURES, WAYS
+from .describe import FEATURES, WAYS, Way, features_of, mask_of
 from .planner import (
     DESCRIBE,
     REANCHOR,
@@ -21,17 +20,15 @@ from .planner import (
 )
 from .protocol import Memory
 
-# Features are tried from the highest `rank` down. Those `always` are said on a first try without the test, and
-# those `never` are not said at all.
-PREFERENCE = struct(rank=(float, FEATURES), always=np.int64, never=np.int64, at_least_one=np.bool_)
+# Features are tried from the highest `rank` down, and those `never` are not said at all. A first try has exactly the
+# `opening` features, if there are any. Otherwise it leaves out those ranked under `floor`, and with `eager` says the
+# best one whether or not it rules anything out: the speaker may see no rival where the listener does.
+PREFERENCE = struct(rank=(float, FEATURES), floor=float, opening=np.int64, never=np.int64, eager=np.bool_)
 
 
 @helper
-def extend(view: Record, plan: Record, preference: Record, features: int, move: int, insist: bool) -> int:
-    """Add each feature, in order of preference, that rules out a distractor.
-
-    With `insist`, add the first that applies when none does: the speaker sees no rival, but the listener may.
-    """
+def extend(view: Record, plan: Record, preference: Record, features: int, move: int) -> int:
+    """Add each feature, in order of preference, that rules out a distractor. A repair always adds one if it can."""
     start, fallback, tried = features, features, features | preference.never | plan.faulted | 1
     left = confusions(view, plan, features, move)
     while tried != (1 << FEATURES) - 1 and (left or fallback == start):
@@ -39,27 +36,27 @@ def extend(view: Record, plan: Record, preference: Record, features: int, move: 
         for feature in range(1, FEATURES):
             if not tried >> feature & 1 and (not best or preference.rank[feature] > preference.rank[best]):
                 best = feature
+        if features and not plan.tries and preference.rank[best] < preference.floor:
+            break
         tried |= 1 << best
         more = features | 1 << best
         if possible_features(view, plan, more, move) >> best & 1:
             fallback = more if fallback == start else fallback
             fewer = confusions(view, plan, more, move)
-            if fewer < left:
+            if fewer < left or (preference.eager and not features):
                 features, left = more, fewer
-    return fallback if insist and features == start else features
+    return fallback if plan.tries and features == start else features
 
 
 @helper
 def select(view: Record, plan: Record, preference: Record) -> None:
     """Describe. If that fails, say more or correct it; then anchor the leg elsewhere; then give a distance."""
-    move, kept, insist = np.int64(DESCRIBE), preference.always, preference.at_least_one
-    if plan.tries:
-        move, kept, insist = plan.said.move, plan.said.features & ~plan.feedback.different, True
-    features = extend(view, plan, preference, kept, move, insist) if plan.tries or not kept else kept
+    move, kept = plan.said.move, plan.said.features & ~plan.feedback.different
+    features = extend(view, plan, preference, kept, move) if plan.tries or not preference.opening else preference.opening
     if plan.tries and (says(plan.feedback, NOT_FOUND) or features == plan.said.features):
         move = possible_move(plan, REANCHOR if move == DESCRIBE else WALK)
         plan.faulted = plan.feedback.unseen  # a mismatch belonged to the landmark just given up
-        features = extend(view, plan, preference, np.int64(0), move, insist)
+        features = extend(view, plan, preference, np.int64(0), move)
     plan.choice.features, plan.choice.move = features, move
 
 
@@ -70,27 +67,20 @@ def select_all(views: Array, plans: Array, preferences: Array) -> None:
             select(views[i], plans[i], preferences[i])
 
 
-def mask_of(ways: tuple[str, ...]) -> int:
-    for way in ways:
-        if way not in WAYS:
-            raise unknown("feature", way, WAYS)
-    return sum(WAYS[way] for way in set(ways))
-
-
 @dataclass(frozen=True)
 class Incremental(Planner):
     """Tries features in one fixed `order`. With `opening`, each first try has exactly those features instead."""
 
-    order: tuple[str, ...] = ("colour", "critical", "place", "relation")
-    opening: tuple[str, ...] = ()
-    at_least_one: bool = False  # Guhe's extension: say a feature even when there are no distractors
+    order: tuple[Way, ...] = ("colour", "critical", "place", "relation")
+    opening: tuple[Way, ...] = ()
+    eager: bool = False
 
     def memory(self, count: int) -> Memory:
         preferences = np.zeros(count, PREFERENCE)
-        preferences["always"], preferences["at_least_one"] = mask_of(self.opening), self.at_least_one
-        preferences["never"] = mask_of(tuple(WAYS)) & ~mask_of(self.order)
+        preferences["opening"], preferences["eager"], preferences["floor"] = mask_of(self.opening), self.eager, -np.inf
+        preferences["never"] = mask_of(WAYS) & ~mask_of(self.order)
         for position, way in enumerate(self.order):
-            preferences["rank"][:, [f for f in range(FEATURES) if WAYS[way] >> f & 1]] = -position
+            preferences["rank"][:, features_of(way)] = -position
         return super().memory(count) | {"preferences": preferences}
 
     def choose(self, views: Array, memory: Memory) -> None:
@@ -101,7 +91,7 @@ class Incremental(Planner):
 class Fixed(Planner):
     """Says the same features whatever the map and the replies; with none, only the category."""
 
-    features: tuple[str, ...] = ()
+    features: tuple[Way, ...] = ()
 
     def choose(self, views: Array, memory: Memory) -> None:
         memory["plans"]["choice"] = (mask_of(self.features), DESCRIBE)

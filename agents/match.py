@@ -9,7 +9,12 @@ from ..game.compiled import Array
 from ..game.games import Games
 from ..game.turns import REPLY, TURN
 from .oracle import Oracle
-from .protocol import Follower, Speaker
+from .protocol import Agent, Follower, Memory, Speaker
+
+
+def blank_memory(agent: Agent, memory: Memory) -> Memory | None:
+    """One player's memory before an episode, to copy for all, unless it holds objects that must not be shared."""
+    return None if any(array.dtype.hasobject for array in memory.values()) else agent.memory(1)
 
 
 class Match:
@@ -21,14 +26,23 @@ class Match:
         self.turns, self.replies = np.zeros(len(games), TURN), np.zeros(len(games), REPLY)
         if isinstance(self.speaker, Oracle):
             self.speaker = self.speaker.watching(games.followers, self.follower_memory)
+        self.players = [
+            (agent, memory, blank_memory(agent, memory))
+            for agent, memory in ((self.speaker, self.speaker_memory), (self.follower, self.follower_memory))
+        ]
 
     def start(self, seed: int | Array, episodes: Sequence[int] | Array, which: Array | slice = np.s_[:]) -> None:
         """Begin new episodes, between players who know nothing of each other, in the games that `which` picks out."""
         self.games.start(seed, episodes, which)
-        for agent, memory in ((self.speaker, self.speaker_memory), (self.follower, self.follower_memory)):
-            for name, fresh in agent.memory(len(episodes)).items():
+        for agent, memory, blank in self.players:
+            for name, fresh in (blank or agent.memory(len(episodes))).items():
                 memory[name][which] = fresh
         self.begin()
+
+    def restart(self, which: Array) -> None:
+        """Begin the next episode of the same seed in those games."""
+        referees = self.games.referees
+        self.start(referees["seed"][which], referees["episode"][which] + 1, which)
 
     def turn_page(self) -> None:
         self.games.turn_page()

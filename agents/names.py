@@ -6,12 +6,14 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, cast
 
+from ..game.acts import Role
 from ..game.errors import MapTaskError, blaming, unknown
-from .followers import Listener
 from .incremental import Fixed, Incremental, Random
 from .oracle import Oracle
+from .partners import PARTNERS, Mixed
 from .protocol import Follower, Speaker
 from .solo import SoloFollower, SoloSpeaker
+from .trained import SHIPPED, load_agent
 from .utility import Utility
 
 SPEAKERS: dict[str, Speaker] = {
@@ -21,7 +23,7 @@ SPEAKERS: dict[str, Speaker] = {
     "utility": Utility(),
     "oracle": Oracle(),
 }
-FOLLOWERS: dict[str, Follower] = {"standard": Listener()}
+FOLLOWERS: dict[str, Follower] = {**PARTNERS, "mixed": Mixed()}
 
 
 def configured(agent: Any, options: list[str]) -> Any:
@@ -52,26 +54,27 @@ def load_class(name: str) -> type:
     return found
 
 
-def make(name: str, what: str, known: dict[str, Any], role: type, solo: type) -> Any:
+def make(name: str, role: Role, known: dict[str, Any], protocol: type, solo: type) -> Any:
     base, *options = name.split(",")
-    if base.strip().lower() in known:
+    base = base.strip().lower().replace("color", "colour").replace("_", "-")
+    if base in known:
         with blaming(base):
-            return configured(known[base.strip().lower()], options)
-    if Path(name).is_dir():
-        from .trained import load_agent
-
-        return load_agent(Path(name), what)
+            return configured(known[base], options)
+    if base == "ppo" and not options:
+        return load_agent(SHIPPED / role, role)
+    if name and Path(name).is_dir():
+        return load_agent(Path(name), role)
     if name.count(":") == 1 and all(part.isidentifier() for part in name.replace(":", ".").split(".")):
         found = load_class(name)
-        return found() if issubclass(found, role) else solo(found)
-    raise unknown(what, name, [*known, "a trained folder", "module:Class"])
+        return found() if issubclass(found, protocol) else solo(found)
+    raise unknown(protocol.__name__.lower(), name, [*known, "ppo", "a trained folder", "module:Class"])
 
 
 def make_speaker(name: str | Speaker) -> Speaker:
     """A built-in name with any settings (`utility,rate=0.1`), a trained folder, or `module:Class`."""
     if isinstance(name, Speaker):
         return name
-    return cast(Speaker, make(str(name), "speaker", SPEAKERS, Speaker, SoloSpeaker))
+    return cast(Speaker, make(str(name), "giver", SPEAKERS, Speaker, SoloSpeaker))
 
 
 def make_follower(name: str | Follower) -> Follower:

@@ -1,6 +1,6 @@
 """The yardstick for regret: a speaker that sees the follower's map, pen and traits, though not its random draws."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from ..game.compiled import Array, Record, assign, helper, kernel
 from ..game.lexicon import SLOTS
 from ..game.scoring import TURN_COST, WORD_COST
 from ..game.turns import W_GUESS, count_words
-from ..game.views import NOBODY
 from .followers import MIND, Listener
 from .foresight import CHOICE_FEATURES, CHOICE_MOVES, CHOICES, SETS, TRIAL, try_on
 from .planner import TRIES, Planner, commit, find_stand_in, is_forced
@@ -91,16 +90,12 @@ def choose_all(views: Array, plans: Array, followers: Array, minds: Array, scrat
 class Oracle(Planner):
     """Says what has the lowest expected cost for the leg, looking one repair ahead."""
 
-    followers: Array | None = None
-    minds: Array | None = None
+    followers: Array | None = field(default=None, repr=False)
+    minds: Array | None = field(default=None, repr=False)
 
     def watching(self, followers: Array, memory: Memory) -> "Oracle":
         """The oracle for these games. A follower without traits, such as a person, is taken to be `standard`."""
-        minds = memory.get("minds")
-        if minds is None:
-            minds = Listener().memory(len(followers))["minds"]
-            minds["listener"]["passed"] = (NOBODY, NOBODY, 0.0)
-        return replace(self, followers=followers, minds=minds)
+        return replace(self, followers=followers, minds=(Listener().memory(len(followers)) | memory)["minds"])
 
     def choose(self, views: Array, memory: Memory) -> None:
         assert self.followers is not None and self.minds is not None, "call watching() first"

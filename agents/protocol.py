@@ -1,7 +1,9 @@
 """What the game asks of an agent. Agents are batch-first: each call covers many games, one record each."""
 
 from abc import ABC, abstractmethod
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
+
+from pydantic import Field
 
 from ..game.compiled import Array
 from ..game.lexicon import Lexicon
@@ -10,6 +12,10 @@ from ..game.record import Beliefs
 # Everything an agent carries from turn to turn. The first axis of each array is the game. The caller owns it, so it
 # can be saved, copied to branch a game, or replaced when an episode ends; the agent object itself never changes.
 Memory: TypeAlias = dict[str, Array]
+
+# The kinds of number that agents' settings take.
+Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+Amount: TypeAlias = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Agent(ABC):
@@ -59,3 +65,18 @@ class Outside(Follower):
 
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
         pass
+
+
+class Steered(Agent):
+    """An agent whose every decision is a number from outside: a trainer's, or a policy's."""
+
+    names: tuple[str, ...]  # of the numbers that it observes, each from 0 to 1
+    actions: int
+
+    @abstractmethod
+    def look(self, views: Array, memory: Memory, moves: Array, observations: Array) -> None:
+        """Fill in a row of observations for each game, zeros if it is over. `moves` is what `act` will be handed."""
+
+    def steer(self, memory: Memory, actions: Array | int) -> None:
+        """Settle what the next `act` will do."""
+        memory["actions"][:] = actions

@@ -192,3 +192,14 @@ def runner_up(reading: Record) -> float:
 def lead(reading: Record) -> float:
     """By how much the best candidate beats both the next and the chance that the landmark is not there."""
     return reading.best[0].score - max(runner_up(reading), reading.nothing) if reading.count else -np.inf
+
+
+@helper
+def best_guess(reading: Record) -> int:
+    """The first rank, or one past the last if it is likelier that the landmark is not on the map."""
+    return 0 if reading.count and reading.best[0].score > reading.nothing else CANDIDATES
+
+
+@helper
+def candidate(reading: Record, rank: int) -> tuple[int, int]:
+    return (reading.best[rank].landmark, reading.best[rank].other) if rank < reading.count else (NOBODY, NOBODY)

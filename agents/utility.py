@@ -1,18 +1,17 @@
 """Guhe's (2009) idea over all our features: the Incremental Algorithm, with its order learned from replies."""
 
-from dataclasses import field
-
 import numpy as np
+from pydantic import FiniteFloat
 from pydantic.dataclasses import dataclass
 
 from ..game.chance import logistic
 from ..game.compiled import Array, kernel
 from ..game.record import Beliefs
 from ..game.turns import AGAIN, OKAY, UNDO, W_ATTRIBUTE, W_CATEGORY, W_PLACE, W_RELATION
-from .describe import FEATURE_NAMES, FEATURES, PLACE, RELATION, WAYS
+from .describe import FEATURE_NAMES, FEATURES, PLACE, RELATION, WAYS, features_of
 from .incremental import PREFERENCE, select_all
 from .planner import Planner, faults, is_news, says
-from .protocol import Memory
+from .protocol import Amount, Memory, Share
 
 WORD_PRICE = 0.1
 WORDS = np.full(FEATURES, W_ATTRIBUTE)
@@ -43,20 +42,26 @@ def update_utilities(views: Array, plans: Array, utilities: Array, rate: float, 
 
 @dataclass(frozen=True)
 class Utility(Planner):
-    """Orders the features by utility plus logistic noise of scale `noise`, as ACT-R orders productions."""
+    """Orders the features by utility plus logistic noise of scale `noise`, as ACT-R orders productions.
 
-    rate: float = 0.2
-    remark_rate: float = 0.2
-    noise: float = 0.05
-    initial: dict[str, float] = field(
-        default_factory=lambda: {"colour": 0.9, "critical": 0.9, "place": 0.7, "relation": 0.5}
-    )
+    It learns at `rate` from a question and at `remark_rate` from an acknowledgement. A first try stops at
+    features ranked under `floor`, which are kept for repairs. The rest are initial utilities.
+    """
+
+    rate: Share = 0.2
+    remark_rate: Share = 0.2
+    noise: Amount = 0.05
+    floor: FiniteFloat = 0.5
+    colour: FiniteFloat = 0.9
+    critical: FiniteFloat = 0.9
+    place: FiniteFloat = 0.7
+    relation: FiniteFloat = 0.5
 
     def memory(self, count: int) -> Memory:
         preferences, utilities = np.zeros(count, PREFERENCE), np.zeros((count, FEATURES))
-        preferences["at_least_one"] = True
-        for way, value in self.initial.items():
-            utilities[:, [f for f in range(FEATURES) if WAYS[way] >> f & 1]] = value
+        preferences["eager"], preferences["floor"] = True, self.floor
+        for way in WAYS:
+            utilities[:, features_of(way)] = getattr(self, way)
         return super().memory(count) | {"preferences": preferences, "utilities": utilities}
 
     def choose(self, views: Array, memory: Memory) -> None:

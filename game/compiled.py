@@ -66,6 +66,14 @@ def struct(**fields: Any) -> np.dtype:
     return np.dtype(list(fields.items()), align=True)
 
 
+@helper
+def put(row: Array, first: int, values: tuple[float, ...]) -> int:
+    """Write values of one type into a row from `first` on. Returns the position after them."""
+    for i in range(len(values)):
+        row[first + i] = values[i]
+    return first + len(values)
+
+
 @intrinsic
 def clear(typing: Any, record: Any) -> Any:
     """Zero a record."""

@@ -53,8 +53,11 @@ def instruct(act: Act, chance: Random, opening: bool) -> str:
         template = "walk_instead" if act.kind == "retry" else "walk"
     elif opening and act.kind == "instruct":
         template = "first"
+    landmarks = [refer(each, chance, aside=len(act.landmarks) > 1) for each in act.landmarks]
+    if len(set(landmarks)) < len(landmarks):
+        landmarks[1] = landmarks[1].replace("the ", "the other ", 1)
     text = phrase("giver", template, chance).format(
-        landmarks=" and ".join(refer(each, chance, aside=len(act.landmarks) > 1) for each in act.landmarks),
+        landmarks=" and ".join(landmarks),
         **{slot: phrase(slot, getattr(act, slot), chance) for slot in ("heading", "side", "distance")},
     )
     return text + (phrase("giver", "stop", chance) if act.stop else "") + "."

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
@@ -35,13 +34,3 @@ def blaming(source: object) -> Iterator[None]:
         raise MapTaskError(f"{source}: not UTF-8 text; save it as UTF-8") from None
     except MapTaskError as error:
         raise MapTaskError(f"{source}: {error}") from None
-
-
-def read_text(path: Path, megabytes: int) -> str:
-    """A user's text file, refused unread if it is over the limit for its kind."""
-    with blaming(path):
-        if not path.is_file():
-            raise MapTaskError("no such file")
-        if path.stat().st_size > megabytes << 20:
-            raise MapTaskError(f"larger than the limit of {megabytes} MB")
-        return path.read_text("utf-8-sig")

@@ -52,9 +52,7 @@ class Games:
 
     def turn_page(self) -> None:
         """Deal the next map wherever one has ended and the episode has not."""
-        due = self.over & ~self.finished
-        self.referees["map"] += due
-        self.referees["due"] = due
+        rules.call_next_maps(self.referees, self.settings.maps)
         self.deal()
 
     def deal(self) -> None:

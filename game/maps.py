@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_serializer, model_validator
 
 from .compiled import Array
-from .errors import MapTaskError, blaming, read_text, unknown
+from .errors import MapTaskError, blaming, unknown
+from .files import read_text
 from .geometry import inside, to_points
 from .lexicon import CATEGORIES, IMAP, Attributes, Lexicon, critical_values, respell
 from .views import LARGE, USUAL, Room

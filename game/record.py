@@ -10,7 +10,8 @@ from typing import Annotated, Literal, Self, TypeAlias
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
 
 from .acts import Act, Role, check_turn
-from .errors import MapTaskError, blaming, read_text
+from .errors import MapTaskError, blaming
+from .files import read_text
 from .maps import MapPair, Point
 from .scoring import Score
 from .settings import Seed, Settings

@@ -46,6 +46,13 @@ def take_seat(view: Record, referee: Record, purpose: int) -> None:
 
 
 @kernel
+def call_next_maps(referees: Array, maps: int) -> None:
+    for referee in referees:
+        referee.due = referee.over and referee.map < maps - 1
+        referee.map += referee.due
+
+
+@kernel
 def deal(referees: Array, givers: Array, followers: Array, drafts: Array, recipes: Array) -> None:
     """Generate a map pair for each game that is due one."""
     for i in range(len(referees)):

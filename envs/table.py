@@ -1,0 +1,96 @@
+"""A batch of games with one seat open to a learner. Every environment is an adapter over this."""
+
+from typing import cast
+
+import numpy as np
+
+from ..agents.follower_senses import SteeredFollower
+from ..agents.giver_senses import SteeredSpeaker
+from ..agents.match import Match
+from ..agents.names import make_follower, make_speaker
+from ..agents.protocol import Agent, Follower, Speaker, Steered
+from ..game.acts import Role
+from ..game.compiled import Array, kernel
+from ..game.games import Games
+from ..game.settings import Settings
+
+LEARNERS: dict[Role, Steered] = {"giver": SteeredSpeaker(), "follower": SteeredFollower()}
+
+
+@kernel
+def close_maps(referees: Array, givers: Array, maps: int, costs: Array, legs: Array, done: Array) -> bool:
+    """Add up the maps that have just ended. Returns whether any was the last of its episode."""
+    any_done = False
+    for i in range(len(referees)):
+        if referees[i].over:
+            costs[i], legs[i] = costs[i] + referees[i].cost, legs[i] + givers[i].leg_count
+            done[i] = referees[i].map == maps - 1
+            any_done |= done[i]
+    return any_done
+
+
+class Seat:
+    """A learner's place in a match."""
+
+    def __init__(self, role: Role, match: Match) -> None:
+        self.role, self.match, self.learner = role, match, LEARNERS[role]
+        if role == "giver":
+            self.views, self.memory, self.moves = match.games.givers, match.speaker_memory, match.turns
+        else:
+            self.views, self.memory, self.moves = match.games.followers, match.follower_memory, match.replies
+
+    def look(self, observations: Array) -> None:
+        self.learner.look(self.views, self.memory, self.moves, observations)
+
+    def steer(self, actions: Array | int) -> None:
+        self.learner.steer(self.memory, actions)
+
+
+class Table(Seat):
+    """A step is the learner's turn and its partner's. `done` marks the episodes that the last step ended."""
+
+    def __init__(self, role: Role, partner: str | Agent, count: int, settings: Settings) -> None:
+        speaker = make_speaker(cast(Speaker, LEARNERS[role] if role == "giver" else partner))
+        follower = make_follower(cast(Follower, partner if role == "giver" else LEARNERS[role]))
+        super().__init__(role, Match(Games(count, settings), speaker, follower))
+        self.games = self.match.games
+        self.done, self.any_done = np.zeros(count, bool), False
+        self.costs, self.legs = np.zeros(count), np.zeros(count)  # of the maps finished in this episode
+
+    def reset(self, seeds: Array | int | None, observations: Array) -> None:
+        """Each game starts the first episode of its seed, or with None its next episode."""
+        if seeds is None:
+            self.match.restart(np.arange(len(self.games)))
+        else:
+            self.match.start(seeds, np.zeros(len(self.games), np.int64))
+        self.done[:], self.any_done, self.costs[:], self.legs[:] = False, False, 0, 0
+        self.prepare(observations)
+
+    def step(self, actions: Array | int, observations: Array, rewards: Array, at_once: bool = False) -> None:
+        """A finished game starts its next episode `at_once`, or else instead of taking its next step."""
+        self.steer(actions)
+        if self.role == "giver":
+            self.match.give()
+        ended = self.match.answer()
+        rewards[:] = self.games.rewards
+        if self.any_done:
+            self.costs[self.done] = self.legs[self.done] = 0
+            if not at_once:
+                self.match.restart(np.flatnonzero(self.done))
+            self.done[:] = self.any_done = False
+        if ended:
+            games = self.games
+            self.any_done = close_maps(games.referees, games.givers, games.settings.maps, self.costs, self.legs, self.done)
+            self.match.turn_page()
+            if self.any_done and at_once:
+                self.match.restart(np.flatnonzero(self.done))
+        self.prepare(observations)
+
+    def prepare(self, observations: Array) -> None:
+        if self.role == "follower":
+            self.match.give()
+        self.look(observations)
+
+    def cost_per_leg(self) -> Array:
+        """Of the episodes that are `done`; 0 for the others."""
+        return np.where(self.done, self.costs / np.maximum(self.legs, 1), 0.0)

@@ -1,0 +1,38 @@
+"""Reading users' files within limits, and writing so that a crash never leaves half a file."""
+
+import os
+from pathlib import Path
+
+from .errors import MapTaskError, blaming
+
+
+def check_size(path: Path, megabytes: int) -> None:
+    if not path.is_file():
+        raise MapTaskError("a folder, not a file" if path.is_dir() else "no such file")
+    if path.stat().st_size > megabytes << 20:
+        raise MapTaskError(f"larger than the limit of {megabytes} MB")
+
+
+def read_text(path: Path, megabytes: int) -> str:
+    """A user's text file, refused unread if it is over the limit for its kind."""
+    with blaming(path):
+        check_size(path, megabytes)
+        return path.read_text("utf-8-sig")
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """The file holds either its old content or all of the new, whenever the process dies."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    with draft.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def unused(path: Path) -> Path:
+    """A path to write a result to. Nothing of the user's is ever overwritten."""
+    if path.is_file() or (path.is_dir() and any(path.iterdir())):
+        raise MapTaskError(f"{path} already exists: choose another name, or remove it first")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
