@@ -1,0 +1,75 @@
+"""Smooth lines, made by stamping a soft-edged dot along them."""
+
+from functools import lru_cache
+
+import numpy as np
+import pygame
+
+from ..compiled import Array
+from .outlines import cut_corners, ring
+from .style import RGB
+
+WIDTH = 0.45  # units
+ROUNDING = 1.2  # units cut from a corner, at most: the picture must show the line that was scored
+DASH = 1.7  # units from one dash to the next
+PHASES = 4  # places for a dot within one pixel, each way
+
+
+@lru_cache(maxsize=32)
+def dots(colour: RGB, radius: float) -> list[pygame.Surface]:
+    """A dot at each offset within a pixel, in reading order."""
+    reach = int(radius) + 2
+    pixels = np.arange(-reach, reach + 1)
+    stamps = []
+    for down, across in np.ndindex(PHASES, PHASES):
+        distances = np.hypot(pixels[:, None] - across / PHASES, pixels[None, :] - down / PHASES)
+        stamp = pygame.Surface(distances.shape, pygame.SRCALPHA)
+        stamp.fill(colour)
+        pygame.surfarray.pixels_alpha(stamp)[:] = 255 * np.clip(radius + 0.5 - distances, 0, 1)
+        stamps.append(stamp)
+    return stamps
+
+
+def stamp(layer: pygame.Surface, points: Array, radius: float, colour: RGB) -> None:
+    """Dots on a clear layer, in pixels. Where they overlap the strongest wins, so that edges stay soft."""
+    stamps = dots(colour, round(radius, 1))
+    corners = points - (0.5 + stamps[0].width // 2) * (1 + 1j)
+    (x, across), (y, down) = (np.divmod(np.rint(PHASES * v).astype(int), PHASES) for v in (corners.real, corners.imag))
+    chosen = map(stamps.__getitem__, (PHASES * down + across).tolist())
+    layer.fblits(zip(chosen, zip(x.tolist(), y.tolist(), strict=True), strict=True), pygame.BLEND_RGBA_MAX)
+
+
+def distances_along(points: Array) -> Array:
+    return np.cumsum(np.abs(np.diff(points, prepend=points[0])))
+
+
+def spaced(points: Array, step: float) -> Array:
+    """Points at even steps along a line, with both its ends."""
+    along = distances_along(points)
+    return np.interp(np.append(np.arange(0, along[-1], step), along[-1]), along, points)
+
+
+def draw_line(
+    surface: pygame.Surface, points: Array, scale: float, colour: RGB, width: float = WIDTH, dashed: bool = False
+) -> None:
+    """A line through `points`, with round ends. They and the `width` are in units, of `scale` pixels each."""
+    points = np.asarray(points, complex)
+    if not len(points):
+        return
+    radius = max(0.6, width * scale / 2)
+    step = 0.7 * radius**0.5  # the edge dips by under a tenth of a pixel between dots
+    points = spaced(cut_corners(points[np.append(True, np.diff(points) != 0)], ROUNDING) * scale, step)
+    if dashed:
+        points = points[np.arange(len(points)) * step / scale % DASH < DASH / 2]
+    low, high = complex(points.real.min(), points.imag.min()), complex(points.real.max(), points.imag.max())
+    area = pygame.Rect(low.real, low.imag, (high - low).real, (high - low).imag)
+    area = area.inflate(2 * radius + 8, 2 * radius + 8).clip(surface.get_rect())
+    layer = pygame.Surface(area.size, pygame.SRCALPHA)
+    stamp(layer, points - complex(*area.topleft), radius, (colour[0], colour[1], colour[2]))
+    surface.blit(layer, area)
+
+
+def draw_ring(surface: pygame.Surface, at: complex, radius: float, scale: float, colour: RGB) -> None:
+    """A circle round a landmark, in units."""
+    circle = at + radius * ring(48)
+    draw_line(surface, np.append(circle, circle[0]), scale, colour, 0.3)

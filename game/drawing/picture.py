@@ -1,0 +1,65 @@
+"""Pictures for after a game: the drawn line beside the true route, and both maps together."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pygame
+
+from ..acts import Role
+from ..compiled import Array
+from ..geometry import to_points
+from ..maps import MapPair
+from .lines import WIDTH, distances_along, draw_line
+from .outlines import path
+from .page import draw_page, draw_start, draw_stop
+from .style import BACKDROP, HIT, MISS, PAPER, PEN, ROUTE, TEXT, WHITE, blend, font
+
+MARGIN, HEADING = 3, 7  # units round the pages, and above them
+TICK = [path("-.4,.02 -.12,.3"), path("-.12,.3 .4,-.28")]
+CROSS = [path("-.45,-.45 .45,.45"), path("-.45,.45 .45,-.45")]
+
+
+def draw_result(pair: MapPair, role: Role, scale: float, line: Array, missed: Sequence[int] | None) -> pygame.Surface:
+    """A page with the true route, the drawn `line` and, unless `missed` is None, a tick or a cross for each leg."""
+    page, route = draw_page(pair, role, scale), to_points(pair.route)
+    if role == "follower":
+        draw_line(page, route, scale, PAPER, WIDTH + 0.3)  # so that it shows on ink
+        draw_line(page, route, scale, ROUTE)
+    draw_line(page, line, scale, PEN)
+    draw_start(page, pair, role, scale)
+    draw_stop(page, pair, role, scale)
+    if missed is not None:
+        places = np.interp([leg.along for leg in pair.legs], distances_along(route), route)
+        for leg, at in enumerate(places):
+            draw_mark(page, at, scale, leg in missed)
+    return page
+
+
+def draw_mark(page: pygame.Surface, at: complex, scale: float, missed: bool) -> None:
+    colour, width, strokes = (MISS, 2.2, CROSS) if missed else (HIT, 1.6, TICK)
+    draw_line(page, np.array([at]), scale, WHITE, width + 0.35)
+    draw_line(page, np.array([at]), scale, colour, width)
+    for stroke in strokes:
+        draw_line(page, at + stroke, scale, WHITE, 0.14 * width)
+
+
+def draw_pair(
+    pair: MapPair, scale: float = 10, line: Array | None = None, missed: Sequence[int] | None = None
+) -> pygame.Surface:
+    """Both pages side by side: plain, or as results if there is a `line`."""
+    width, height = pair.size
+    size = round((2 * width + 3 * MARGIN) * scale), round((height + HEADING + MARGIN) * scale)
+    picture = pygame.Surface(size, depth=32)
+    picture.fill(BACKDROP)
+    roles: tuple[Role, Role] = "giver", "follower"
+    for i, role in enumerate(roles):
+        page = draw_page(pair, role, scale) if line is None else draw_result(pair, role, scale, line, missed)
+        area = page.get_rect(topleft=(round((MARGIN + i * (width + MARGIN)) * scale), round(HEADING * scale)))
+        for spread in range(round(0.8 * scale), 0, -1):
+            shadow = blend(BACKDROP, ROUTE, 0.25 * max(0, 1 - spread / scale) ** 2)
+            outer = area.inflate(2 * spread, 2 * spread).move(0, spread // 2)
+            pygame.draw.rect(picture, shadow, outer, border_radius=spread)
+        picture.blit(page, area)
+        title = font(round(3.2 * scale), True).render(role.title(), True, TEXT)
+        picture.blit(title, title.get_rect(center=(area.centerx, 0.54 * area.top)))
+    return picture
