@@ -9,7 +9,7 @@ import pygame
 from ..compiled import Array
 from ..geometry import to_pairs
 from ..lexicon import Value
-from .outlines import box, oval
+from .outlines import box, distances_along, oval
 from .style import COLOURS, INK, RGB, WHITE, blend
 
 EDGE = 5.0  # the width of an outline
@@ -39,14 +39,14 @@ def paints_of(colour: RGB) -> Paints:
 CHALK = (222, 229, 242)
 PAINTS: dict[Value | None, Paints] = {name: paints_of(colour) for name, colour in COLOURS.items()}
 PAINTS[None] = Paints(
-    main=blend(INK, CHALK, 0.14),
-    shade=blend(INK, CHALK, 0.04),
-    tint=blend(INK, CHALK, 0.3),
+    main=blend(INK, CHALK, 0.24),
+    shade=blend(INK, CHALK, 0.14),
+    tint=blend(INK, CHALK, 0.4),
     edge=CHALK,
     mark=CHALK,
-    white=blend(INK, CHALK, 0.85),
+    white=blend(INK, CHALK, 0.95),
     dark=blend(INK, (0, 0, 0), 0.3),
-    plain=blend(INK, CHALK, 0.45),
+    plain=blend(INK, CHALK, 0.55),
 )
 
 
@@ -70,8 +70,7 @@ class Brush:
         colour, half = colour or self.paints.edge, width * self.weight / 2
         points = self.origin + points * self.zoom
         # Points closer than the line is wide would cost time and change nothing.
-        along = np.cumsum(np.abs(np.diff(points, prepend=points[0])))
-        points = np.append(points[np.unique(along // half, return_index=True)[1]], points[-1])
+        points = np.append(points[np.unique(distances_along(points) // half, return_index=True)[1]], points[-1])
         a, b = points[:-1], points[1:]
         side = 1j * (half - 0.5) * np.exp(1j * np.angle(b - a))
         for quad in np.column_stack([a + side, b + side, b - side, a - side]).view(float).reshape(-1, 4, 2).tolist():
@@ -96,25 +95,22 @@ class Brush:
         self.shape(oval(x, y, radius), self.paints.white, 0.6 * EDGE)
         self.fill(oval(x, y, 0.55 * radius), self.paints.dark)
 
-    def coated(self, outline: Array, marks: list[Array], colour: RGB) -> None:
+    def patterned(self, outline: Array, pattern: Value) -> None:
         """A shape with marks that stop at its edge."""
         coat, stencil = (replace(self, surface=pygame.Surface(self.surface.size, pygame.SRCALPHA)) for _ in range(2))
         coat.surface.fill(self.paints.main)
-        for mark in marks:
-            coat.fill(mark, colour)
+        for mark in PATTERNS[pattern]:
+            coat.fill(mark, self.paints.mark)
         stencil.fill(outline, (255, 255, 255))
         coat.surface.blit(stencil.surface, special_flags=pygame.BLEND_RGBA_MULT)
         self.surface.blit(coat.surface)
         self.edge(outline)
-
-    def patterned(self, outline: Array, pattern: Value) -> None:
-        self.coated(outline, PATTERNS[pattern], self.paints.mark)
 
 
 GRID = [(column, row) for column in range(-4, 5) for row in range(-3, 4) if (column + row) % 2 == 0]
 PATTERNS: dict[Value, list[Array]] = {
     "plain": [],
     "striped": [box(x - 5.5, -99, x + 5.5, 99) for x in range(-90, 91, 30)],
-    "spotted": [oval(21 * column, 22 * row, 9) for column, row in GRID],
-    "checked": [box(0, 0, 21, 21) + 22 * complex(column, row) for column, row in GRID],
+    "spotted": [oval(22 * column, 22 * row, 8.5) for column, row in GRID],
+    "checked": [box(0, 0, 25, 25) + 26 * complex(column, row) - 13j for column, row in GRID],
 }

@@ -9,7 +9,7 @@ from .outlines import blob, box, curve, flipped, mirrored, oval, path, ring, rou
 
 def bug(brush: Brush) -> None:
     """With no spots, which would be taken for a pattern, or counted."""
-    for text in ("45,-12 70,-22 80,-42", "50,18 76,16 92,26", "42,48 66,58 70,76", "12,-62 18,-86 38,-92"):
+    for text in ("45,-12 66,-20 72,-38", "50,18 70,16 80,24", "42,48 62,56 64,70", "12,-62 18,-86 38,-92"):
         brush.line(curve(text))
         brush.line(flipped(curve(text)))
     brush.shape(oval(0, -46, 33, 28), brush.paints.dark)
@@ -60,7 +60,7 @@ def penguin(brush: Brush) -> None:
         brush.shape(limb, colour)
         brush.shape(flipped(limb), colour)
     brush.shape(rounded(mirrored("26,-94 42,-58 42,-24 60,30 42,82")))
-    brush.fill(rounded(mirrored("0,-56! 14,-76 30,-60 18,-30 33,10 34,50 16,74")), paints.white)
+    brush.fill(rounded(mirrored("0,-56! 13,-74 28,-58 13,-30 26,10 28,48 14,70")), paints.white)
     for side in (1, -1):
         brush.fill(oval(14 * side, -56, 5.5), paints.dark)
     brush.shape(path("-11,-45 11,-45 0,-28"), paints.dark, 2)

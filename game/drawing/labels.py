@@ -1,62 +1,72 @@
 """Words on a page: the START and STOP badges, and the names of landmarks."""
 
 import textwrap
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import pygame
 
 from ..compiled import Array
-from .lines import draw_line
-from .outlines import ring
+from .lines import draw_dot
+from .outlines import box, ring, spaced
 from .style import PAPER, RGB, TEXT, WHITE, font
 
-LETTERS = 1.75  # units of height
+LETTERS = 1.7  # units of height
+WAYS = ring(16) / np.maximum(abs(ring(16).real), abs(ring(16).imag))  # round a square
 
 
-@lru_cache(maxsize=128)
-def tag(text: str, pixels: int, colour: RGB, ground: RGB) -> pygame.Surface:
+@lru_cache(maxsize=64)
+def tag(text: str, pixels: int, colour: RGB, ground: RGB, opacity: int = 255) -> pygame.Surface:
     """Centred lines of text on a rounded plate. It is shared."""
     fine = 3 if pixels < 30 else 1
+    em = fine * pixels
+    face = font(em, True)
     printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    rows = [font(fine * pixels, True).render(row, True, colour) for row in textwrap.wrap(printable, 13)]
-    pitch, margin = round(1.1 * fine * pixels), round(0.2 * fine * pixels)
-    width = max((row.width for row in rows), default=0) + 5 * margin
-    plate = pygame.Surface((width + fine, pitch * len(rows) + 2 * margin + fine), pygame.SRCALPHA)
-    plate.fill((*ground, 0))
-    pygame.draw.rect(plate, ground, plate.get_rect(), border_radius=3 * margin)
+    rows = [face.render(row, True, colour) for row in textwrap.wrap(printable, 11) if face.size(row)[0]]
+    width = max((row.width for row in rows), default=0) + (1.1 if text.isupper() else 0.6) * em
+    plate = pygame.Surface((width, em * (1.05 * len(rows) + 0.45)), pygame.SRCALPHA)
+    plate.fill((*ground, 1))  # quite clear pixels would take the text's colour, and shrink into a dark fringe
+    pygame.draw.rect(plate, (*ground, opacity), plate.get_rect(), border_radius=round(0.7 * em))
     for i, row in enumerate(rows):
-        plate.blit(row, row.get_rect(center=(plate.width / 2, margin + (i + 0.5) * pitch)))
+        baseline = em * (1.1 + 1.05 * i)
+        plate.blit(row, ((plate.width - row.width) / 2, baseline - face.get_ascent()))
     return pygame.transform.smoothscale_by(plate, 1 / fine)
 
 
-def place(page: pygame.Surface, picture: pygame.Surface, at: complex, scale: float) -> None:
-    """Centre a picture on a point, or as near to it as stays on the page."""
-    page.blit(picture, picture.get_rect(center=(round(at.real * scale), round(at.imag * scale))).clamp(page.get_rect()))
+@dataclass
+class Labeller:
+    """Puts each label where it covers least of the `busy` points, and of the labels before it."""
+
+    page: pygame.Surface
+    scale: float
+    busy: Array
+
+    def name(self, name: str, at: complex, radius: float) -> None:
+        """On a plate that keeps it readable over ink, and lets a line show through."""
+        pixels = max(5, round(min(LETTERS, 0.6 * radius) * self.scale))
+        self.put(tag(name, pixels, TEXT, PAPER, 205), at, 0.6 * radius)
+
+    def badge(self, text: str, at: complex, colour: RGB) -> None:
+        self.put(tag(text, max(5, round(LETTERS * self.scale)), WHITE, colour), at, 1.3)
+        for paint, width in ((PAPER, 2.3), (colour, 1.8), (WHITE, 0.7)):
+            draw_dot(self.page, at, self.scale, paint, width)
+
+    def put(self, label: pygame.Surface, at: complex, gap: float) -> None:
+        half, middle = (complex(*each.size) / self.scale / 2 for each in (label, self.page))
+        choices = at + WAYS.real * (half.real + gap) + 1j * WAYS.imag * (half.imag + gap)
+        away = abs(self.busy - at)
+        near = self.busy[(gap < away) & (away < 2 * abs(half) + gap + 4)]  # not the thing that is labelled
+        crowding = np.exp(-2 * beyond(choices[:, None] - near, half)).sum(axis=1)
+        # Other things being equal, a label goes straight below.
+        awkward = beyond(choices - at, half) + 0.1 * abs(WAYS - 1j) + 100 * beyond(choices - middle, middle - half)
+        best = choices[(crowding + awkward).argmin()]
+        area = label.get_rect(center=(round(best.real * self.scale), round(best.imag * self.scale)))
+        self.page.blit(label, area.clamp(self.page.get_rect()))
+        corners = best + box(-half.real, -half.imag, half.real, half.imag)
+        self.busy = np.append(self.busy, spaced(np.append(corners, corners[0]), 0.7))
 
 
-def draw_name(page: pygame.Surface, name: str, at: complex, radius: float, scale: float) -> None:
-    """Under the landmark's marker, on a plate that keeps it readable over ink."""
-    label = tag(name, max(5, round(min(LETTERS, 0.6 * radius) * scale)), TEXT, PAPER)
-    place(page, label, at + 1j * (0.36 * radius + label.height / scale / 2), scale)
-
-
-def draw_badge(page: pygame.Surface, text: str, at: complex, scale: float, colour: RGB, busy: Array) -> None:
-    """A dot, and a word on whichever side of it is furthest from the `busy` points."""
-    label = tag(text, max(5, round(LETTERS * scale)), WHITE, colour)
-    half, size = complex(*label.size) / scale / 2, complex(*page.size) / scale
-
-    def gaps(offsets: Array) -> Array:
-        """From the label's edge to points that lie at these offsets from its middle."""
-        return np.hypot(np.maximum(abs(offsets.real) - half.real, 0), np.maximum(abs(offsets.imag) - half.imag, 0))
-
-    ways = ring(16) / np.maximum(abs(ring(16).real), abs(ring(16).imag))
-    choices = at + ways.real * (half.real + 1.3) + 1j * ways.imag * (half.imag + 1.3)
-    on_page = (abs(choices.real - size.real / 2) < size.real / 2 - half.real) & (
-        abs(choices.imag - size.imag / 2) < size.imag / 2 - half.imag
-    )
-    room = gaps(choices[:, None] - busy)
-    crowding = np.exp(-2 * room).sum(axis=1) + 0.3 * gaps(choices - at) + 0.02 * abs(choices - at) + 1000 * ~on_page
-    place(page, label, choices[crowding.argmin()], scale)
-    for paint, width in ((PAPER, 2.3), (colour, 1.8), (WHITE, 0.7)):
-        draw_line(page, np.array([at]), scale, paint, width)
+def beyond(offsets: Array, half: complex) -> Array:
+    """How far points lie outside a box that reaches `half` each way from the origin."""
+    return np.hypot(np.maximum(abs(offsets.real) - half.real, 0), np.maximum(abs(offsets.imag) - half.imag, 0))

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 
 from ..compiled import Array
-from .outlines import cut_corners, ring
+from .outlines import cut_corners, ring, spaced
 from .style import RGB
 
 WIDTH = 0.45  # units
@@ -30,23 +30,13 @@ def dots(colour: RGB, radius: float) -> list[pygame.Surface]:
     return stamps
 
 
-def stamp(layer: pygame.Surface, points: Array, radius: float, colour: RGB) -> None:
-    """Dots on a clear layer, in pixels. Where they overlap the strongest wins, so that edges stay soft."""
+def stamp(layer: pygame.Surface, points: Array, radius: float, colour: RGB, flags: int = pygame.BLEND_RGBA_MAX) -> None:
+    """Dots, in pixels. Where they overlap on a clear layer the strongest wins, so that edges stay soft."""
     stamps = dots(colour, round(radius, 1))
     corners = points - (0.5 + stamps[0].width // 2) * (1 + 1j)
     (x, across), (y, down) = (np.divmod(np.rint(PHASES * v).astype(int), PHASES) for v in (corners.real, corners.imag))
     chosen = map(stamps.__getitem__, (PHASES * down + across).tolist())
-    layer.fblits(zip(chosen, zip(x.tolist(), y.tolist(), strict=True), strict=True), pygame.BLEND_RGBA_MAX)
-
-
-def distances_along(points: Array) -> Array:
-    return np.cumsum(np.abs(np.diff(points, prepend=points[0])))
-
-
-def spaced(points: Array, step: float) -> Array:
-    """Points at even steps along a line, with both its ends."""
-    along = distances_along(points)
-    return np.interp(np.append(np.arange(0, along[-1], step), along[-1]), along, points)
+    layer.fblits(zip(chosen, zip(x.tolist(), y.tolist(), strict=True), strict=True), flags)
 
 
 def draw_line(
@@ -67,6 +57,10 @@ def draw_line(
     layer = pygame.Surface(area.size, pygame.SRCALPHA)
     stamp(layer, points - complex(*area.topleft), radius, (colour[0], colour[1], colour[2]))
     surface.blit(layer, area)
+
+
+def draw_dot(surface: pygame.Surface, at: complex, scale: float, colour: RGB, width: float) -> None:
+    stamp(surface, np.array([at * scale]), width * scale / 2, colour, flags=0)
 
 
 def draw_ring(surface: pygame.Surface, at: complex, radius: float, scale: float, colour: RGB) -> None:

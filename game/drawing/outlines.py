@@ -1,4 +1,4 @@
-"""Outlines as arrays of points: the words in which landmarks are drawn."""
+"""Outlines as arrays of points: the words in which landmarks and lines are drawn."""
 
 import numpy as np
 
@@ -12,6 +12,16 @@ def path(text: str) -> Array:
         x, y = word.rstrip("!").split(",")
         points += [complex(float(x), float(y))] * (2 if word.endswith("!") else 1)
     return np.array(points)
+
+
+def distances_along(points: Array) -> Array:
+    return np.cumsum(np.abs(np.diff(points, prepend=points[0])))
+
+
+def spaced(points: Array, step: float) -> Array:
+    """Points at even steps along a line, with both its ends."""
+    along = distances_along(points)
+    return np.interp(np.append(np.arange(0, along[-1], step), along[-1]), along, points)
 
 
 def cut_corners(points: Array, most: float = np.inf, times: int = 3) -> Array:

@@ -7,7 +7,8 @@ import pygame
 
 from ..compiled import Array
 from ..geometry import to_pairs
-from .lines import spaced, stamp
+from .lines import stamp
+from .outlines import spaced
 from .style import INK, PAPER, RGB, blend
 
 AGED = (226, 204, 160)

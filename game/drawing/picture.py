@@ -9,9 +9,9 @@ from ..acts import Role
 from ..compiled import Array
 from ..geometry import to_points
 from ..maps import MapPair
-from .lines import WIDTH, distances_along, draw_line
-from .outlines import path
-from .page import draw_page, draw_start, draw_stop
+from .lines import WIDTH, draw_dot, draw_line
+from .outlines import distances_along, path
+from .page import draw_land, draw_page, draw_words
 from .style import BACKDROP, HIT, MISS, PAPER, PEN, ROUTE, TEXT, WHITE, blend, font
 
 MARGIN, HEADING = 3, 7  # units round the pages, and above them
@@ -21,13 +21,12 @@ CROSS = [path("-.45,-.45 .45,.45"), path("-.45,.45 .45,-.45")]
 
 def draw_result(pair: MapPair, role: Role, scale: float, line: Array, missed: Sequence[int] | None) -> pygame.Surface:
     """A page with the true route, the drawn `line` and, unless `missed` is None, a tick or a cross for each leg."""
-    page, route = draw_page(pair, role, scale), to_points(pair.route)
+    page, route = draw_land(pair, role, scale), to_points(pair.route)
     if role == "follower":
         draw_line(page, route, scale, PAPER, WIDTH + 0.3)  # so that it shows on ink
-        draw_line(page, route, scale, ROUTE)
-    draw_line(page, line, scale, PEN)
-    draw_start(page, pair, role, scale)
-    draw_stop(page, pair, role, scale)
+    draw_line(page, route, scale, ROUTE)
+    draw_line(page, line, scale, PEN, 0.7 * WIDTH)  # thinner, so that a perfect line leaves the route in sight
+    draw_words(page, pair, role, scale, route)
     if missed is not None:
         places = np.interp([leg.along for leg in pair.legs], distances_along(route), route)
         for leg, at in enumerate(places):
@@ -37,8 +36,8 @@ def draw_result(pair: MapPair, role: Role, scale: float, line: Array, missed: Se
 
 def draw_mark(page: pygame.Surface, at: complex, scale: float, missed: bool) -> None:
     colour, width, strokes = (MISS, 2.2, CROSS) if missed else (HIT, 1.6, TICK)
-    draw_line(page, np.array([at]), scale, WHITE, width + 0.35)
-    draw_line(page, np.array([at]), scale, colour, width)
+    draw_dot(page, at, scale, WHITE, width + 0.35)
+    draw_dot(page, at, scale, colour, width)
     for stroke in strokes:
         draw_line(page, at + stroke, scale, WHITE, 0.14 * width)
 

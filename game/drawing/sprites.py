@@ -15,11 +15,11 @@ LARGEST_KEPT = 64  # pixels of radius; with the sizes of the caches, this bounds
 
 # For each number: how large its figures are, and where they stand. They never touch, so that they are easy to count.
 GROUPS = {
-    1: (0.74, path("0,0")),
-    2: (0.54, path("-46,-6 46,6")),
-    3: (0.5, path("0,-46 -45,27 45,27")),
-    4: (0.44, path("-39,-41 39,-41 -39,39 39,39")),
-    5: (0.4, ring(5) * 59),
+    1: (0.78, path("0,0")),
+    2: (0.55, path("-46,-8 46,8")),
+    3: (0.48, path("0,-50 -45,26 45,26")),
+    4: (0.42, path("-39,-44 39,-44 -39,44 39,44")),
+    5: (0.4, ring(5) * 60),
 }
 
 
@@ -53,7 +53,7 @@ def sprite(attributes: Attributes, radius: float) -> pygame.Surface:
 
 def paint(category: str | None, value: Value | None, colour: Value | None, radius: int) -> pygame.Surface:
     """Drawn large and shrunk, for smooth edges."""
-    large = radius * min(8, max(2, 130 // radius))
+    large = radius * min(5, max(2, 200 // radius))
     paints = PAINTS[colour] if category else MARKER
     surface = pygame.Surface((2 * large, 2 * large), pygame.SRCALPHA)
     surface.fill((*paints.edge, 0))  # shrinking mixes in the colour of clear pixels too

@@ -1,14 +1,18 @@
 """The inanimate landmarks: trees, cars, buildings and traffic signs; and the marker of a named one."""
 
+import numpy as np
+
 from ..lexicon import Value
 from .brush import Brush
 from .outlines import arch, blob, box, flipped, mirrored, oval, path, ring, rounded
 
 
 def tree(brush: Brush) -> None:
-    brush.shape(box(-12, 50, 12, 92), brush.paints.plain)
-    crown = mirrored("0,-100 44,-42 26,-42 62,8 42,8 78,60")
-    brush.coated(crown, [path("0,-100 90,-100 90,70 14,70")], brush.paints.shade)
+    brush.shape(box(-12, 50, 12, 82), brush.paints.plain)
+    crown = mirrored("0,-92 46,-36 29,-36 64,10 45,10 77,56")
+    brush.fill(crown, brush.paints.main)
+    brush.fill(np.append(crown[crown.real >= 0][:-1], 56j), brush.paints.shade)
+    brush.edge(crown)
 
 
 def car(brush: Brush, pattern: Value) -> None:
@@ -39,7 +43,7 @@ def church(brush: Brush) -> None:
     brush.line(path("0,-95 0,-56"), width=7)
     brush.line(path("-14,-81 14,-81"), width=7)
     brush.shape(mirrored("0,0 60,36 60,76"))
-    for turn in (lambda points: points, flipped):
+    for turn in (np.asarray, flipped):
         brush.shape(turn(path("24,2 72,34 72,40 24,40")), paints.shade)
         brush.fill(turn(arch(43, 48, 6, 68)), paints.white)
     brush.shape(box(-26, -18, 26, 76))
@@ -62,7 +66,8 @@ def castle(brush: Brush) -> None:
 
 def factory(brush: Brush) -> None:
     paints = brush.paints
-    brush.shape(blob("-52,-66 -44,-86 -24,-82 -8,-96 14,-88 36,-90 40,-70 14,-64 -6,-70 -26,-62"), paints.white, 3.5)
+    for x, y, size in ((8, -76, 18), (-19, -76, 14), (-42, -70, 10)):
+        brush.shape(oval(x, y, size), paints.white, 3.5)
     brush.shape(path("-66,-54 -42,-54 -38,10 -70,10"), paints.shade)
     brush.shape(path("-74,62 -74,-2 -34,-2 2,-32 2,-2 38,-32 38,-2 74,-32 74,62"))
     for x in (-48, -16, 16, 48):
@@ -97,6 +102,6 @@ def sign(brush: Brush, shape: Value) -> None:
 
 
 def pin(brush: Brush) -> None:
-    """It stands above the landmark's name."""
-    brush.shape(rounded(mirrored("20,-92 46,-68 44,-30 0,30!")))
-    brush.shape(oval(0, -48, 16), brush.paints.white, 4)
+    """Small, to leave room for the landmark's name."""
+    brush.shape(rounded(mirrored("16,-52 38,-34 37,-2 0,52!")))
+    brush.shape(oval(0, -15, 13), brush.paints.white, 4)
