@@ -1,0 +1,60 @@
+"""One player's map. Each role's page is drawn from that role's own parts of the pair alone."""
+
+import numpy as np
+import pygame
+
+from ..acts import Role
+from ..compiled import Array
+from ..geometry import to_points
+from ..maps import Landmark, MapPair
+from .labels import Labeller
+from .lines import draw_line
+from .outlines import ring, spaced
+from .paper import blank, spill
+from .sprites import sprite
+from .style import HIT, ROUTE
+
+FOOTPRINT = np.append(ring(8), 0)
+
+
+def draw_page(pair: MapPair, role: Role, scale: float) -> pygame.Surface:
+    """A new picture of what `role` sees, at `scale` pixels a unit."""
+    page = draw_land(pair, role, scale)
+    route = to_points(pair.route) if role == "giver" else None
+    if route is not None:
+        draw_line(page, route, scale, ROUTE)
+    draw_words(page, pair, role, scale, route)
+    return page
+
+
+def landmarks_of(pair: MapPair, role: Role) -> list[Landmark]:
+    return pair.giver if role == "giver" else pair.seen_by_follower
+
+
+def draw_land(pair: MapPair, role: Role, scale: float) -> pygame.Surface:
+    """Paper, ink and landmarks."""
+    page = blank((round(pair.size[0] * scale), round(pair.size[1] * scale))).copy()
+    landmarks = landmarks_of(pair, role)
+    if role == "follower" and pair.ink:
+        spots = to_points([each.at for each in landmarks])
+        spill(page, [to_points(blot) for blot in pair.ink], spots, pair.radius, scale)
+    for landmark in landmarks:
+        picture = sprite(landmark.attributes, pair.radius * scale)
+        page.blit(picture, picture.get_rect(center=[round(each * scale) for each in landmark.at]))
+    return page
+
+
+def draw_words(page: pygame.Surface, pair: MapPair, role: Role, scale: float, route: Array | None) -> None:
+    """Names and START; and STOP, if the page shows a `route`."""
+    landmarks, start = landmarks_of(pair, role), complex(*pair.start)
+    reaches = pair.radius * np.array([0.4 if each.named else 0.9 for each in landmarks])
+    busy = [to_points([each.at for each in landmarks])[:, None] + reaches[:, None] * FOOTPRINT, start + FOOTPRINT]
+    if route is not None:
+        busy += [spaced(route, 1), route[-1] + FOOTPRINT]
+    labeller = Labeller(page, scale, np.concatenate(busy, axis=None))
+    for landmark in landmarks:
+        if landmark.named:
+            labeller.name(str(landmark.attributes["category"]), complex(*landmark.at), pair.radius)
+    labeller.badge("START", start, HIT)
+    if route is not None:
+        labeller.badge("STOP", route[-1], ROUTE)
