@@ -9,10 +9,10 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from ..game.compiled import Record, helper, struct
-from ..game.geometry import COMPASS, dot, foot, square
+from ..game.compiled import Record, clear, helper, struct
+from ..game.geometry import COMPASS, cross, dot, square
 from ..game.lexicon import CATEGORY, COLOUR, IMAP, SLOTS
-from ..game.views import NOBODY
+from ..game.views import NOBODY, gather
 from .resolver import NEAR, NEXT_TO
 
 PLACE, RELATION = SLOTS, SLOTS + 1  # the features below these are the attributes' slots
@@ -62,30 +62,28 @@ def survey(sheet: Record, target: int, partner: int, viewpoint: complex, circle:
 
     The `partner` of a leg between two landmarks is no distractor.
     """
-    mine, nearest = sheet.landmarks[target], (NEXT_TO * sheet.spacing * 0.9) ** 2
-    circle.target, circle.relatum, circle.count, circle.attributes, circle.distractors = target, NOBODY, 0, 0, 0
+    centre, nearest, found = sheet.at[target], (NEXT_TO * sheet.spacing * 0.9) ** 2, sheet.found[0]
+    clear(circle)
+    circle.target, circle.relatum = target, NOBODY
+    circle.count = min(MEMBERS, gather(sheet, centre, NEAR * sheet.spacing, target, found))
     for slot in range(SLOTS):
-        circle.same[slot], circle.related[slot] = 0, -1
-        circle.attributes |= (slot > CATEGORY and mine.values[slot] > 0) << slot
-    for way in range(5):
-        circle.level[way] = 0
-    for i in range(sheet.count):
-        offset = sheet.landmarks[i].at - mine.at
-        if square(offset) < (NEAR * sheet.spacing) ** 2 and i != target and circle.count < MEMBERS:
-            for slot in range(SLOTS):
-                circle.same[slot] |= (sheet.landmarks[i].values[slot] == mine.values[slot]) << circle.count
-            for way in range(1, 5):
-                circle.level[way] |= (dot(offset, COMPASS[way]) > -PLACE_MARGIN * sheet.radius) << circle.count
-            if square(offset) < nearest and i != partner:
-                circle.relatum, nearest = i, square(offset)
-            circle.members[circle.count] = i
-            circle.count += 1
+        circle.related[slot], mine = -1, sheet.values[slot, target]
+        circle.attributes |= (slot > CATEGORY and mine > 0) << slot
+        for k in range(circle.count if mine else 0):
+            circle.same[slot] |= (sheet.values[slot, found[k]] == mine) << k
     for k in range(circle.count):
-        at, hidden = sheet.landmarks[circle.members[k]].at, circle.members[k] == partner
+        circle.members[k], offset = found[k], sheet.at[found[k]] - centre
+        for way in range(1, 5):
+            circle.level[way] |= (dot(offset, COMPASS[way]) > -PLACE_MARGIN * sheet.radius) << k
+        if square(offset) < nearest and found[k] != partner:
+            circle.relatum, nearest = found[k], square(offset)
+    for k in range(circle.count):
+        at, hidden = sheet.at[circle.members[k]], circle.members[k] == partner
         for j in range(circle.count):
-            screen = sheet.landmarks[target if j == k else circle.members[j]].at
-            if not hidden and square(screen - viewpoint) < square(at - viewpoint):
-                hidden = square(foot(screen, viewpoint, at) - screen) < (0.8 * sheet.radius) ** 2
+            screen = sheet.at[target if j == k else circle.members[j]]
+            sight, way = at - viewpoint, screen - viewpoint
+            in_line = cross(sight, way) ** 2 < (0.8 * sheet.radius) ** 2 * square(sight)
+            hidden |= in_line & (dot(sight, way) > 0) & (square(way) < square(sight))
         circle.distractors |= (not hidden) << k
 
 
@@ -113,7 +111,7 @@ def relatum_attribute(sheet: Record, circle: Record, features: int) -> int:
     """A relatum gets one attribute: its last among the features in use, or failing that its last of all."""
     used = last = 0
     for slot in range(CATEGORY + 1, SLOTS):
-        if sheet.landmarks[circle.relatum].values[slot] > 0:
+        if sheet.values[slot, circle.relatum] > 0:
             used, last = (slot if features >> slot & 1 else used), slot
     return used or last
 
@@ -122,12 +120,12 @@ def relatum_attribute(sheet: Record, circle: Record, features: int) -> int:
 def related(sheet: Record, circle: Record, slot: int) -> int:
     """The members that are also next to something with the relatum's category and that attribute."""
     if circle.related[slot] < 0:
-        wanted, members = sheet.landmarks[circle.relatum].values, 0
-        for i in range(sheet.count):
-            other = sheet.landmarks[i]
-            if other.values[slot] == wanted[slot] and other.values[CATEGORY] == wanted[CATEGORY]:
+        values, members, found = sheet.values, 0, sheet.found[0]
+        for i in found[: gather(sheet, sheet.at[circle.target], (NEAR + NEXT_TO) * sheet.spacing, np.int64(NOBODY), found)]:
+            like = values[slot, i] == values[slot, circle.relatum]
+            if like & (values[CATEGORY, i] == values[CATEGORY, circle.relatum]):
                 for k in range(circle.count):
-                    near = square(sheet.landmarks[circle.members[k]].at - other.at) < (NEXT_TO * sheet.spacing) ** 2
+                    near = square(sheet.at[circle.members[k]] - sheet.at[i]) < (NEXT_TO * sheet.spacing) ** 2
                     members |= (near & (circle.members[k] != i)) << k
         circle.related[slot] = members
     return circle.related[slot]
@@ -157,9 +155,9 @@ def distractors_left(sheet: Record, circle: Record, features: int) -> int:
 
 
 @helper
-def add_node(act: Record, landmark: Record, features: int) -> Record:
+def add_node(act: Record, sheet: Record, index: int, features: int) -> Record:
     node = act.nodes[act.count]
     act.count += 1
     for slot in range(SLOTS):
-        node.values[slot] = landmark.values[slot] if slot == CATEGORY or features >> slot & 1 else 0
+        node.values[slot] = sheet.values[slot, index] if slot == CATEGORY or features >> slot & 1 else 0
     return node

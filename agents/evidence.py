@@ -77,7 +77,7 @@ def weigh_reply(view: Record, plan: Record, partner: Record, trail: Record) -> N
     partner.remarks = FADE * partner.remarks + (okay and faulted > 0)
     if tested >> COLOUR & 1:
         latest = trail.count % SIGHTINGS
-        trail.at[latest] = view.sheet.landmarks[head_circle(plan, plan.said.move).target].at
+        trail.at[latest] = view.sheet.at[head_circle(plan, plan.said.move).target]
         trail.inked[latest] = feedback.unseen >> COLOUR & 1
         trail.count += 1
     if okay:

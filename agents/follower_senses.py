@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..game.compiled import Array, Record, helper, kernel, put
-from ..game.geometry import BETWEEN, scaled
+from ..game.geometry import BETWEEN, COMPASS, scaled
 from ..game.lexicon import CATEGORY, COLOUR, HIDDEN, SLOTS
 from .followers import ALONG, RESPONSES, SURE, Listener, listen, respond_all
 from .protocol import Memory, Steered
@@ -46,8 +46,8 @@ def sense(sheet: Record, mind: Record, history: Array, row: Array) -> None:
         chosen, i = reading.best[rank], rank * len(PER_CANDIDATE)
         point = passing_point(sheet, chosen.landmark, np.int64(act.side))
         if act.side == BETWEEN:
-            point = scaled(point + sheet.landmarks[chosen.other].at, 0.5)
-        lie = fit_travel(sheet, point - mind.listener.pen, np.int64(act.heading))
+            point = scaled(point + sheet.at[chosen.other], 0.5)
+        lie = fit_travel(sheet.spacing, point - mind.listener.pen, COMPASS[act.heading])
         trails = min(1.0, (reading.best[0].score - chosen.score) / 4)
         i = put(row, i, (1.0, squash(chosen.score - reading.nothing), trails, squash(lie + 5)))
         put(row, i, mismatches(sheet, mind, chosen))

@@ -51,7 +51,7 @@ def ask(sheet: Record, mind: Record, turn: Record) -> None:
     """Say what is wrong, as exactly as the reading allows."""
     reading, best = mind.reading, mind.reading.best[0]
     found = reading.count > 0 and best.score > reading.nothing
-    if found and sheet.landmarks[best.landmark].values[CATEGORY] == mind.instruction.nodes[0].values[CATEGORY]:
+    if found and sheet.values[CATEGORY, best.landmark] == mind.instruction.nodes[0].values[CATEGORY]:
         torn = runner_up(reading) > reading.nothing
         for rank in range(1 + torn):
             if not turn.count:

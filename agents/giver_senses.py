@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..game.compiled import Array, Record, helper, kernel, put
-from ..game.geometry import length
+from ..game.geometry import COMPASS, length
 from ..game.lexicon import COLOUR, SLOTS
 from ..game.turns import NOT_FOUND, WHICH
 from ..game.views import NOBODY, leg_start
@@ -33,10 +33,11 @@ NAMES = (
 def add_threats(view: Record, plan: Record, which: int, sets: int, weights: Array, threats: Array) -> None:
     """Add up the rivals that each set of features leaves, each weighed by how well it lies for the instruction."""
     sheet, circle, leg = view.sheet, plan.circles[which], view.legs[plan.leg]
-    travel, at = leg.at - leg_start(view, plan.leg), sheet.landmarks[circle.target].at
-    own = fit_travel(sheet, travel, leg.heading)
+    travel, at = leg.at - leg_start(view, plan.leg), sheet.at[circle.target]
+    heading = COMPASS[leg.heading]
+    own = fit_travel(sheet.spacing, travel, heading)
     for k in range(circle.count):
-        weights[k] = math.exp(fit_travel(sheet, travel + sheet.landmarks[circle.members[k]].at - at, leg.heading) - own)
+        weights[k] = math.exp(fit_travel(sheet.spacing, travel + sheet.at[circle.members[k]] - at, heading) - own)
     for number in range(sets):
         left = rivals(sheet, circle, CHOICE_FEATURES[number] & (ATTRIBUTES if which == SECOND else -1))
         k = 0

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..game.compiled import Record, helper
-from ..game.geometry import COMPASS, dot, foot, normal, scaled, square, unit
+from ..game.geometry import COMPASS, dot, foot, length, normal, scaled, square, unit
 from ..game.turns import DISTANCES, add_point
-from ..game.views import NOBODY
+from ..game.views import NOBODY, gather
 from .resolver import passing_point
 
 # In landmark radii: how far before and after a landmark the pen runs alongside it, and how wide it gives way.
@@ -16,14 +16,12 @@ LEAD_IN, RUN_OUT, RUN_TO_STOP, CLEARANCE = 0.7, 0.85, 1.7, 1.2
 def approach(sheet: Record, pen: complex, goal: complex, stroke: Record) -> None:
     """Head for `goal`, around the landmark that is most in the way."""
     clearance = CLEARANCE * sheet.radius
-    middle, reach = scaled(pen + goal, 0.5), square(goal - pen) / 4
-    deepest, detour = (0.8 * clearance) ** 2, goal
-    for i in range(sheet.count):
-        at = sheet.landmarks[i].at
-        if square(at - middle) < reach:
-            away = foot(at, pen, goal) - at
-            if square(away) < deepest:
-                deepest, detour = square(away), at + scaled(unit(away), clearance)
+    deepest, detour, found = (0.8 * clearance) ** 2, goal, sheet.found[0]
+    for k in range(gather(sheet, scaled(pen + goal, 0.5), length(goal - pen) / 2, np.int64(NOBODY), found)):
+        at = sheet.at[found[k]]
+        away = foot(at, pen, goal) - at
+        if square(away) < deepest:
+            deepest, detour = square(away), at + scaled(unit(away), clearance)
     if detour != goal:
         add_point(stroke, detour)
     add_point(stroke, goal)
@@ -36,11 +34,11 @@ def draw_instruction(sheet: Record, pen: complex, act: Record, landmark: int, ot
     if landmark == NOBODY:
         add_point(stroke, pen + scaled(heading, DISTANCES[act.distance or 2]))
         return
-    at = sheet.landmarks[landmark].at
+    at = sheet.at[landmark]
     if other == NOBODY:
         point, travel = passing_point(sheet, landmark, np.int64(act.side)), normal(COMPASS[act.side])
     else:
-        point, travel = scaled(at + sheet.landmarks[other].at, 0.5), normal(unit(sheet.landmarks[other].at - at))
+        point, travel = scaled(at + sheet.at[other], 0.5), normal(unit(sheet.at[other] - at))
     # The heading says which way to go by, unless it points at the landmark; then the pen's own side does.
     if 2 * dot(heading, travel) + dot(unit(point - pen), travel) < 0:
         travel = -travel

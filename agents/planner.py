@@ -73,7 +73,7 @@ def find_stand_in(view: Record, plan: Record) -> None:
     start, best, nearest = leg_start(view, plan.leg), NOBODY, np.inf
     plan.detour_side = 0
     for i in range(sheet.count):
-        offset = leg.at - sheet.landmarks[i].at
+        offset = leg.at - sheet.at[i]
         if i != leg.landmark and square(offset) < min(nearest, sheet.spacing**2):
             side = bearing(offset)
             point = passing_point(sheet, i, side)
@@ -153,14 +153,14 @@ def compose(view: Record, plan: Record, features: int, move: int, act: Record) -
             act.distance += 1
         return
     circle = head_circle(plan, move)
-    head = add_node(act, sheet.landmarks[circle.target], new)
+    head = add_node(act, sheet, circle.target, new)
     if new >> PLACE & 1:
         head.place = place_among(circle, alike(circle, features))
     if has_second(view, plan, move) and (act.side == BETWEEN or new & ATTRIBUTES):
-        add_node(act, sheet.landmarks[leg.other], new)
+        add_node(act, sheet, leg.other, new)
     if new >> RELATION & 1:
         attribute = 1 << relatum_attribute(sheet, circle, features)
-        add_node(act, sheet.landmarks[circle.relatum], attribute).relation = NEXT_TO
+        add_node(act, sheet, circle.relatum, attribute).relation = NEXT_TO
 
 
 @helper

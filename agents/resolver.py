@@ -8,7 +8,7 @@ from ..game.chance import fraction, mix
 from ..game.compiled import Record, assign, helper, struct
 from ..game.geometry import BETWEEN, COMPASS, dot, length, scaled, square, unit
 from ..game.lexicon import CATEGORY, HIDDEN, IMAP, SLOTS
-from ..game.views import NOBODY
+from ..game.views import NOBODY, gather
 
 # Weights against a match, near the log odds in a world where one feature in twenty is wrong and has five values.
 W_HIDDEN, W_MISMATCH, W_CATEGORY = -1.6, -3.5, -7.0
@@ -16,9 +16,11 @@ W_HEADING = 3.0  # lost by a candidate at right angles to the heading
 W_PASSED = -2.0  # the landmark of the last stroke
 W_NOTHING = -5.5  # "it is not on my map", before the description's own improbability
 W_SPREAD, TEMPER = -1.8, 0.45  # from a pen that may be astray, travel counts this much and spreads this thin
+HOPELESS = -2.5  # a candidate this far below "it is not on my map" changes no decision, so it is not listed
+SPENT = -1000.0
 # Lengths, in the sheet's spacing.
 FALLOFF = 0.45  # a candidate loses 1 for each such step from the pen
-NEAR, NEXT_TO = 1.25, 0.75
+NEAR, NEXT_TO, WIDEST = 1.25, 0.75, 1.6
 BERTH = 1.5  # the pen passes this many radii from a landmark's centre
 
 CANDIDATES = 4
@@ -32,7 +34,7 @@ TOP = np.array([len(values) for values in IMAP.values.values()] + [0] * (SLOTS -
 
 @helper
 def perceive(sheet: Record, listener: Record, index: int, slot: int) -> int:
-    value = np.int64(sheet.landmarks[index].values[slot])
+    value = np.int64(sheet.values[slot, index])
     blind, slip = listener.blind[slot], listener.slip[slot]
     if value > 0 and blind + slip > 0:
         draw = fraction(mix(listener.key, index * SLOTS + slot))
@@ -44,76 +46,113 @@ def perceive(sheet: Record, listener: Record, index: int, slot: int) -> int:
 
 
 @helper
+def agreement(seen: int, said: int, slot: int) -> float:
+    return (seen != said) * (W_HIDDEN if seen == HIDDEN else W_CATEGORY if slot == CATEGORY else W_MISMATCH)
+
+
+@helper
 def fit(sheet: Record, listener: Record, index: int, node: Record) -> float:
     """How well a landmark has the attributes that a node gives it."""
     weight = 0.0
     for slot in range(SLOTS):
         if node.values[slot] > 0:
-            seen = perceive(sheet, listener, index, slot)
-            if seen != node.values[slot]:
-                weight += W_HIDDEN if seen == HIDDEN else W_CATEGORY if slot == CATEGORY else W_MISMATCH
+            weight += agreement(perceive(sheet, listener, index, slot), np.int64(node.values[slot]), slot)
     return weight
 
 
 @helper
 def fit_place(sheet: Record, listener: Record, index: int, node: Record) -> float:
     """The upper one has neighbours that fit the description as well as it does, and none of them is above it."""
-    at, own, company, beaten = sheet.landmarks[index].at, fit(sheet, listener, index, node), 0.0, 0.0
-    for i in range(sheet.count):
-        offset = sheet.landmarks[i].at - at
-        if square(offset) < (NEAR * sheet.spacing) ** 2 and i != index:
-            likeness = math.exp(min(0.0, fit(sheet, listener, i, node) - own))
-            company = max(company, likeness)
-            beaten = max(beaten, likeness * (dot(offset, COMPASS[node.place]) > 0))
-    return W_MISMATCH * beaten + W_HIDDEN * (1 - company)
+    at, own, company, beaten, found = sheet.at[index], fit(sheet, listener, index, node), -np.inf, -np.inf, sheet.found[0]
+    for k in range(gather(sheet, at, NEAR * sheet.spacing, index, found)):
+        likeness = min(0.0, fit(sheet, listener, np.int64(found[k]), node) - own)
+        company = max(company, likeness)
+        beaten = max(beaten, likeness if dot(sheet.at[found[k]] - at, COMPASS[node.place]) > 0 else -np.inf)
+    return W_MISMATCH * math.exp(beaten) + W_HIDDEN * (1 - math.exp(company))
 
 
 @helper
 def fit_context(sheet: Record, listener: Record, index: int, act: Record, head: int) -> float:
     """How well a landmark has the place and the neighbours that an act gives one of its heads."""
     weight = fit_place(sheet, listener, index, act.nodes[head]) if act.nodes[head].place else 0.0
-    for k in range(act.count):
-        if act.nodes[k].relation and act.nodes[k].parent == head:
-            best, at = W_MISMATCH, sheet.landmarks[index].at
-            for i in range(sheet.count):
-                if square(sheet.landmarks[i].at - at) < (NEXT_TO * sheet.spacing) ** 2 and i != index:
-                    best = max(best, fit(sheet, listener, i, act.nodes[k]))
+    for node in range(act.count):
+        if act.nodes[node].relation and act.nodes[node].parent == head:
+            best, found = W_MISMATCH, sheet.found[0]
+            for k in range(gather(sheet, sheet.at[index], NEXT_TO * sheet.spacing, index, found)):
+                best = max(best, fit(sheet, listener, np.int64(found[k]), act.nodes[node]))
             weight += best
     return weight
 
 
 @helper
-def fit_travel(sheet: Record, offset: complex, heading: int) -> float:
-    """How likely a leg with that heading is to move the pen by `offset`. A very short move has little direction."""
+def fit_travel(spacing: float, offset: complex, heading: complex) -> float:
+    """How likely a leg with that heading, or with 0 for any, is to move the pen by `offset`.
+
+    A very short move has little direction.
+    """
     distance = length(offset)
-    astray = (distance - dot(offset, COMPASS[heading])) / (distance + 2.0) if heading else 0.0
-    return -distance / (FALLOFF * sheet.spacing) - W_HEADING * astray
+    aside = (distance * square(heading) - dot(offset, heading)) / (distance + 2.0)
+    return distance * (-1 / (FALLOFF * spacing)) - W_HEADING * aside
 
 
 @helper
-def fit_from_pen(sheet: Record, listener: Record, point: complex, heading: int) -> float:
+def allow_astray(travel: float, astray: float) -> float:
     """The likelier of two accounts: the leg starts at the pen, or the pen is astray and it starts somewhere near."""
-    travel = fit_travel(sheet, point - listener.pen, heading)
-    return max(travel, listener.astray + W_SPREAD + TEMPER * travel)
-
-
-@helper
-def horizon(sheet: Record, listener: Record, reading: Record) -> float:
-    """The distance from the pen beyond which no landmark can beat the candidates in hand."""
-    return -min(reading.floor, (reading.floor - listener.astray - W_SPREAD) / TEMPER) * FALLOFF * sheet.spacing
+    wandering = astray + W_SPREAD + TEMPER * travel
+    return travel if travel > wandering else wandering
 
 
 @helper
 def passing_point(sheet: Record, index: int, side: int) -> complex:
-    return sheet.landmarks[index].at + scaled(COMPASS[side], BERTH * sheet.radius)
+    return sheet.at[index] + scaled(COMPASS[side], BERTH * sheet.radius)
+
+
+@helper
+def staleness(listener: Record, index: int) -> float:
+    return W_PASSED * ((index == listener.passed.landmark) | (index == listener.passed.other))
+
+
+@helper
+def bound_all(sheet: Record, listener: Record, act: Record) -> None:
+    """The most that each landmark could score as the first one named. These loops have no branches, for speed."""
+    bounds, at, count, spacing, astray = sheet.bounds, sheet.at, np.uint64(sheet.count), sheet.spacing, listener.astray
+    origin, heading, slack = listener.pen - scaled(COMPASS[act.side], BERTH * sheet.radius), COMPASS[act.heading], 0.0
+    if act.side == BETWEEN:
+        heading, slack = 0j, WIDEST / 2 / FALLOFF
+    for i in range(count):
+        bounds[i] = allow_astray(fit_travel(spacing, at[i] - origin, heading) + slack, astray)
+    for slot in range(SLOTS):
+        said, row = np.int64(act.nodes[0].values[slot]), sheet.values[slot]
+        if said > 0 and listener.blind[slot] + listener.slip[slot] > 0:
+            for j in range(sheet.count):
+                bounds[j] += agreement(perceive(sheet, listener, j, slot), said, slot)
+        elif said > 0:
+            for i in range(count):
+                bounds[i] += agreement(np.int64(row[i]), said, slot)
+    for passed in (listener.passed.landmark, listener.passed.other):
+        if passed != NOBODY:
+            bounds[passed] += W_PASSED
+
+
+@helper
+def most_promising(sheet: Record) -> int:
+    """The landmark with the highest bound. Packed with its index into an integer, a bound compares many at a time."""
+    bounds, best = sheet.bounds, np.int32(-(2**31))
+    for i in range(np.uint64(sheet.count)):
+        bound = bounds[i] if bounds[i] > SPENT else SPENT
+        best = max(best, np.int32(np.int32(bound * 1024) << np.int32(10) | np.int32(i)))
+    return np.int64(best & 1023)
 
 
 @helper
 def consider(reading: Record, landmark: int, other: int, score: float) -> None:
-    """Keep the best few candidates in order. `floor` is the score to beat, which lets the search skip most."""
+    """Keep the best few candidates in order, and a pair only once. `floor` is the score to beat."""
+    i = min(reading.count, reading.keep - 1)
+    for j in range(reading.count):
+        if reading.best[j].landmark == other and reading.best[j].other == landmark:
+            i, score = j, (score if score > reading.best[j].score else -np.inf)
     if score > reading.floor:
-        i = min(reading.count, reading.keep - 1)
-        reading.count = i + 1
+        reading.count = max(reading.count, i + 1)
         while i and reading.best[i - 1].score < score:
             assign(reading.best[i], reading.best[i - 1])
             i -= 1
@@ -123,64 +162,46 @@ def consider(reading: Record, landmark: int, other: int, score: float) -> None:
 
 
 @helper
-def staleness(listener: Record, index: int) -> float:
-    return W_PASSED * ((index == listener.passed.landmark) | (index == listener.passed.other))
-
-
-@helper
-def weigh_sides(sheet: Record, listener: Record, act: Record, reading: Record) -> None:
-    side, heading, head = np.int64(act.side), np.int64(act.heading), np.int64(0)
-    for i in range(sheet.count):
-        point = passing_point(sheet, i, side)
-        if square(point - listener.pen) < horizon(sheet, listener, reading) ** 2:
-            score = fit_from_pen(sheet, listener, point, heading) + staleness(listener, i)
-            if score > reading.floor:
-                score += fit(sheet, listener, i, act.nodes[0])
-                if score > reading.floor:
-                    consider(reading, i, np.int64(NOBODY), score + fit_context(sheet, listener, i, act, head))
-
-
-@helper
-def weigh_gaps(sheet: Record, listener: Record, act: Record, reading: Record) -> None:
-    """A gap is likelier if it is narrow and lies across the heading."""
-    widest, heading = 1.6 * sheet.spacing, np.int64(act.heading)
-    for i in range(sheet.count):
-        at = sheet.landmarks[i].at
-        if square(at - listener.pen) > (widest / 2 + horizon(sheet, listener, reading)) ** 2:
-            continue
-        for j in range(i):
-            gap = sheet.landmarks[j].at - at
-            if square(gap) > widest**2:
-                continue
-            lie = fit_from_pen(sheet, listener, at + scaled(gap, 0.5), heading)
-            lie += staleness(listener, i) + staleness(listener, j) - 2 * dot(unit(gap), COMPASS[heading]) ** 2
-            lie -= max(0.0, length(gap) / sheet.radius - 3.5) * 1.5
-            first, best = i, -np.inf
-            for one in (i, j):  # either could be the one named first
-                score = lie
-                for head in range(2):
-                    index = i + j - one if head else one
-                    if score > reading.floor:
-                        score += fit(sheet, listener, index, act.nodes[head])
-                        score += fit_context(sheet, listener, index, act, head)
-                if score > best:
-                    first, best = one, score
-            consider(reading, first, i + j - first, best)
+def weigh_gaps(sheet: Record, listener: Record, act: Record, first: int, reading: Record) -> None:
+    """The gaps beside one landmark. A gap is likelier if it is narrow and lies across the heading."""
+    at, heading, found = sheet.at[first], COMPASS[act.heading], sheet.found[1]
+    own = fit(sheet, listener, first, act.nodes[0]) + staleness(listener, first)
+    own += fit_context(sheet, listener, first, act, np.int64(0))
+    for k in range(gather(sheet, at, WIDEST * sheet.spacing, first, found)):
+        second = np.int64(found[k])
+        gap = sheet.at[second] - at
+        travel = fit_travel(sheet.spacing, at + scaled(gap, 0.5) - listener.pen, heading)
+        score = own + allow_astray(travel, listener.astray) + staleness(listener, second)
+        score -= 2 * dot(unit(gap), heading) ** 2 + 1.5 * max(0.0, length(gap) / sheet.radius - 3.5)
+        if score > reading.floor:
+            score += fit(sheet, listener, second, act.nodes[1])
+            consider(reading, first, second, score + fit_context(sheet, listener, second, act, np.int64(1)))
 
 
 @helper
 def resolve(sheet: Record, listener: Record, act: Record, reading: Record) -> None:
-    """Rank the best `reading.keep` candidates for the landmark, or the pair, that an instruction passes."""
+    """Rank the best `reading.keep` candidates for the landmark, or the pair, that an instruction passes.
+
+    The search goes from the highest bound down, and ends when no landmark can beat the candidates in hand.
+    """
     reading.count, reading.nothing = 0, W_NOTHING
     for k in range(act.count):
         reading.nothing += W_HIDDEN * (act.nodes[k].place > 0)
         for slot in range(CATEGORY + 1, SLOTS):
             reading.nothing += W_HIDDEN * (act.nodes[k].values[slot] > 0)
-    reading.floor = -np.inf
-    if act.side == BETWEEN:
-        weigh_gaps(sheet, listener, act, reading)
-    elif act.count:
-        weigh_sides(sheet, listener, act, reading)
+    reading.floor = reading.nothing + HOPELESS
+    if act.count:
+        bound_all(sheet, listener, act)
+        for _ in range(sheet.count):
+            i = most_promising(sheet)
+            if sheet.bounds[i] <= reading.floor:
+                break
+            if act.side == BETWEEN:
+                weigh_gaps(sheet, listener, act, i, reading)
+            else:
+                score = sheet.bounds[i] + fit_context(sheet, listener, i, act, np.int64(0))
+                consider(reading, i, np.int64(NOBODY), score)
+            sheet.bounds[i] = SPENT
 
 
 @helper

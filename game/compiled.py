@@ -1,7 +1,7 @@
 """How the hot logic is compiled, and the few words that all of it shares.
 
 State lives in NumPy structured arrays, one record a game. A record reaches compiled code as a bare pointer, so
-kernels read `view.sheet.landmarks[i].at` at no cost and allocate nothing. A point is a complex number x + yj.
+kernels read `view.sheet.at[i]` at no cost and allocate nothing. A point is a complex number x + yj.
 """
 
 import hashlib
@@ -72,6 +72,16 @@ def put(row: Array, first: int, values: tuple[float, ...]) -> int:
     for i in range(len(values)):
         row[first + i] = values[i]
     return first + len(values)
+
+
+@intrinsic
+def trailing_zeros(typing: Any, mask: Any) -> Any:
+    """The position of a mask's lowest bit."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.false_bit)
+
+    return mask(mask), emit
 
 
 @intrinsic

@@ -10,11 +10,16 @@ from .maps import Factors, Landmark, Leg, MapPair
 from .views import NOBODY, follower_type, giver_type, lay_leg, measure_route, measure_sheet
 
 
+def columns_of(sheet: Record) -> tuple[Array, Array]:
+    """Each landmark's position, and its row of codes."""
+    return sheet["at"][: sheet["count"]], sheet["values"].T[: sheet["count"]]
+
+
 def landmarks_of(view: Record, lexicon: Lexicon) -> list[Landmark]:
-    rows = view["sheet"]["landmarks"][: view["sheet"]["count"]]
+    spots, rows = columns_of(view["sheet"])
     return [
         Landmark.model_construct(at=at, attributes=lexicon.decode(values))
-        for at, values in zip(to_pairs(rows["at"]), rows["values"], strict=True)
+        for at, values in zip(to_pairs(spots), rows, strict=True)
     ]
 
 
@@ -34,9 +39,9 @@ def passed_by(leg: Record) -> tuple[int, ...]:
 def from_arrays(giver: Record, follower: Record, factors: Record) -> MapPair:
     """A generated pair. Colours under the ink are not kept."""
     sheet = follower["sheet"]
-    rows = sheet["landmarks"][: sheet["count"]]
-    inked = rows["values"][:, COLOUR] == HIDDEN
-    ink = blots(sheet["size"], sheet["radius"], rows["at"][inked], np.append(rows["at"][~inked], follower["start"]))
+    spots, rows = columns_of(sheet)
+    inked = rows[:, COLOUR] == HIDDEN
+    ink = blots(sheet["size"], sheet["radius"], spots[inked], np.append(spots[~inked], follower["start"]))
     category = str(IMAP.value(0, factors["category"]))
     size, start = to_pairs([sheet["size"], giver["start"]])
     return MapPair.model_construct(
@@ -74,8 +79,9 @@ def to_arrays(pair: MapPair) -> tuple[Array, Array]:
         sheet = view["sheet"]
         view["start"], sheet["size"] = complex(*pair.start), complex(*pair.size)
         sheet["radius"], sheet["count"] = pair.radius, len(landmarks)
-        for row, landmark in zip(sheet["landmarks"], landmarks, strict=False):
-            row["at"], row["values"] = complex(*landmark.at), pair.lexicon.encode(landmark.attributes)
+        spots, rows = columns_of(sheet)
+        spots[:] = to_points([landmark.at for landmark in landmarks])
+        rows[:] = [pair.lexicon.encode(landmark.attributes) for landmark in landmarks]
     giver = givers[0]
     giver["route"]["count"], giver["leg_count"] = len(pair.route), len(pair.legs)
     route_of(giver)[:] = to_points(pair.route)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from .chance import MAP, WORLD, below, between, stream_key, uniform
-from .compiled import Array, Record, assign, helper, struct
+from .compiled import Array, Record, helper, struct
 from .geometry import length, square
 from .layout import SHAPE, SHAPES, block, lay_out, spot_beside
 from .lexicon import CATEGORIES, CATEGORY, COLOUR, HIDDEN, IMAP, SLOTS, critical_values
 from .settings import Settings
-from .views import measure_sheet
+from .views import copy_landmark, measure_sheet
 
 # A world is two equally likely regimes, and a regime gives each rate a range to draw from once an episode.
 INK, RECOLOURED, ALTERED, MISSING, EXTRA = range(5)
@@ -68,31 +68,31 @@ def draw_episode(stream: Record, recipe: Record, map_index: int, factors: Record
 
 
 @helper
-def dress(stream: Record, landmark: Record, category: int) -> None:
+def dress(stream: Record, sheet: Record, index: int, category: int) -> None:
     for slot in range(SLOTS):
-        landmark.values[slot] = 0
-    landmark.values[CATEGORY] = category
-    landmark.values[COLOUR] = 1 + below(stream, COLOURS)
-    landmark.values[CRITICAL[category]] = VARIANTS[category, below(stream, VARIANT_COUNT[category])]
+        sheet.values[slot, index] = 0
+    sheet.values[CATEGORY, index] = category
+    sheet.values[COLOUR, index] = 1 + below(stream, COLOURS)
+    sheet.values[CRITICAL[category], index] = VARIANTS[category, below(stream, VARIANT_COUNT[category])]
 
 
 @helper
 def populate(stream: Record, sheet: Record, factors: Record) -> None:
     """Mainly one category; on a mixed map, with patches of its kin."""
     for i in range(sheet.count):
-        dress(stream, sheet.landmarks[i], factors.category)
+        dress(stream, sheet, i, factors.category)
     first, others = below(stream, KIN.shape[1]), 0
     for patch in range((2 + sheet.count // 40) * factors.mixed):
-        centre, category = sheet.landmarks[below(stream, sheet.count)].at, KIN[factors.category, first - patch]
+        centre, category = sheet.at[below(stream, sheet.count)], KIN[factors.category, first - patch]
         for i in range(sheet.count):
-            if square(sheet.landmarks[i].at - centre) < (3.5 * sheet.radius) ** 2 and others < 0.45 * sheet.count - 1:
-                dress(stream, sheet.landmarks[i], category)
+            if square(sheet.at[i] - centre) < (3.5 * sheet.radius) ** 2 and others < 0.45 * sheet.count - 1:
+                dress(stream, sheet, i, category)
                 others += 1
 
 
 @helper
-def miscopy(stream: Record, landmark: Record, rates: Array) -> None:
-    values, category = landmark.values, landmark.values[CATEGORY]
+def miscopy(stream: Record, values: Array, rates: Array) -> None:
+    category = values[CATEGORY]
     if uniform(stream) < rates[RECOLOURED]:
         values[COLOUR] = 1 + (values[COLOUR] + below(stream, COLOURS - 1)) % COLOURS
     if uniform(stream) < rates[ALTERED]:
@@ -115,15 +115,15 @@ def copy_sheet(draft: Record, giver: Record, factors: Record, copy: Record) -> N
     for j in range(sheet.count):
         i = draft.order[j]
         if uniform(stream) >= factors.rates[MISSING]:
-            assign(copy.landmarks[copy.count], sheet.landmarks[i])
-            miscopy(stream, copy.landmarks[copy.count], factors.rates)
+            copy_landmark(copy, copy.count, sheet, i)
+            miscopy(stream, copy.values[:, copy.count], factors.rates)
             copy.count += 1
         if uniform(stream) < factors.rates[EXTRA] and copy.count + sheet.count - j <= 60:
             at = spot_beside(draft, sheet, i)
             if length(at):
                 block(draft, at, 2.08 * sheet.radius)
-                copy.landmarks[copy.count].at = at
-                dress(stream, copy.landmarks[copy.count], np.int64(sheet.landmarks[i].values[CATEGORY]))
+                copy.at[copy.count] = at
+                dress(stream, copy, copy.count, np.int64(sheet.values[CATEGORY, i]))
                 copy.count += 1
 
 
@@ -140,7 +140,7 @@ def spill_ink(stream: Record, sheet: Record, factors: Record) -> None:
         slack = clear * (blot + 1) // blots - clear * blot // blots
         start = before + clear * blot // blots + below(stream, slack + (blot == blots - 1))
         for i in range(start, start + after - before):
-            sheet.landmarks[i].values[COLOUR] = HIDDEN
+            sheet.values[COLOUR, i] = HIDDEN
 
 
 @helper
@@ -155,12 +155,10 @@ def generate(draft: Record, recipe: Record, referee: Record, giver: Record, foll
     populate(stream, giver.sheet, factors)
     copy_sheet(draft, giver, factors, copy)
     spill_ink(stream, copy, factors)
-    spare = copy.landmarks[copy.count]
     for i in range(copy.count):  # shuffled, or the order of the landmarks would give the route away
         j = below(stream, i + 1)
-        assign(spare, copy.landmarks[i])
-        assign(copy.landmarks[i], copy.landmarks[j])
-        assign(copy.landmarks[j], spare)
+        for target, source in ((copy.count, i), (i, j), (j, copy.count)):
+            copy_landmark(copy, target, copy, source)
     measure_sheet(giver.sheet)
     measure_sheet(copy)
     follower.start = giver.start

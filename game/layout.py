@@ -122,7 +122,7 @@ def draw_route(draft: Record, shape: Record, route: Record) -> None:
 
 @helper
 def add_landmark(draft: Record, sheet: Record, at: complex, home: int) -> int:
-    sheet.landmarks[sheet.count].at = at
+    sheet.at[sheet.count] = at
     draft.home[sheet.count] = home
     sheet.count += 1
     block(draft, at, 2.08 * sheet.radius)
@@ -179,7 +179,7 @@ def spot_beside(draft: Record, sheet: Record, host: int) -> complex:
     """A free place close to a landmark, or 0."""
     for _ in range(6):
         away = scaled(unit(jitter(draft.stream, 1.0)), between(draft.stream, 2.1, 2.8) * sheet.radius)
-        at = snap(sheet.landmarks[host].at + away)
+        at = snap(sheet.at[host] + away)
         if is_free(draft, at, sheet.radius):
             return at
     return 0j
@@ -187,9 +187,9 @@ def spot_beside(draft: Record, sheet: Record, host: int) -> complex:
 
 @helper
 def is_lonely(sheet: Record, index: int) -> bool:
-    near, at = 0, sheet.landmarks[index].at
+    near, at = 0, sheet.at[index]
     for i in range(sheet.count):
-        near += square(sheet.landmarks[i].at - at) < (3.3 * sheet.radius) ** 2
+        near += square(sheet.at[i] - at) < (3.3 * sheet.radius) ** 2
     return near == 1
 
 

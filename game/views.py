@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .chance import STREAM
-from .compiled import Record, helper, struct
-from .geometry import BETWEEN, bearing, length, scaled, unit
+from .compiled import Array, Record, helper, struct, trailing_zeros
+from .geometry import BETWEEN, bearing, length, scaled, square, unit
 from .lexicon import SLOTS
 from .turns import TURN
 
@@ -26,7 +26,6 @@ class Room(NamedTuple):
 
 USUAL, LARGE = Room(96, 64, 256), Room(1000, 640, 4000)
 
-LANDMARK = struct(at=np.complex128, values=(np.int16, SLOTS))
 # A leg ends where the route meets its gate: `at`, which is `along` units from the route's start.
 LEG = struct(
     landmark=np.int64,
@@ -42,13 +41,19 @@ LEG = struct(
 
 @cache
 def sheet_type(room: Room) -> np.dtype:
-    """One player's landmarks. `radius` is their drawn size, and `spacing` the side of the square each has to itself."""
+    """One player's landmarks. `radius` is their drawn size, and `spacing` the side of the square each has to itself.
+
+    Each attribute is a row of `values`, so that a search tests many landmarks at once. The last two are its workspace.
+    """
     return struct(
         size=np.complex128,
         radius=np.float64,
         spacing=np.float64,
         count=np.int64,
-        landmarks=(LANDMARK, room.landmarks),
+        at=(np.complex128, room.landmarks),
+        values=(np.int16, (SLOTS, room.landmarks)),
+        bounds=(np.float64, room.landmarks),
+        found=(np.int16, (2, room.landmarks)),
     )
 
 
@@ -72,6 +77,28 @@ def follower_type(room: Room) -> np.dtype:
 @helper
 def measure_sheet(sheet: Record) -> None:
     sheet.spacing = math.sqrt(sheet.size.real * sheet.size.imag / max(sheet.count, 1))
+
+
+@helper
+def gather(sheet: Record, centre: complex, reach: float, but: int, found: Array) -> int:
+    """List in `found` the landmarks within reach of a point, `but` one. Returns how many there are."""
+    count = 0
+    for first in range(0, sheet.count, 64):
+        near, at = np.uint64(0), sheet.at[first:]
+        for i in range(np.uint64(min(64, sheet.count - first))):
+            near |= np.uint64(square(at[i] - centre) < reach * reach) << i
+        while near:
+            found[count] = first + np.int64(trailing_zeros(near))
+            count += found[count] != but
+            near &= near - np.uint64(1)
+    return count
+
+
+@helper
+def copy_landmark(target: Record, index: int, source: Record, original: int) -> None:
+    target.at[index] = source.at[original]
+    for slot in range(SLOTS):
+        target.values[slot, index] = source.values[slot, original]
 
 
 @helper
@@ -107,10 +134,10 @@ def lay_leg(giver: Record, index: int) -> None:
     leg = giver.legs[index]
     leg.at = locate(giver.route, leg.along)[0]
     leg.heading = bearing(leg.at - leg_start(giver, index))
-    leg.hinge = giver.sheet.landmarks[leg.landmark].at
+    leg.hinge = giver.sheet.at[leg.landmark]
     if leg.other == NOBODY:
         leg.side = bearing(leg.at - leg.hinge)
         leg.tip = leg.at + scaled(unit(leg.at - leg.hinge), GATE_REACH)
     else:
         leg.side = BETWEEN
-        leg.tip = giver.sheet.landmarks[leg.other].at
+        leg.tip = giver.sheet.at[leg.other]
