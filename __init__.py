@@ -6,8 +6,9 @@ import gymnasium
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # pygame's greeting would spoil --json
 
-gymnasium.register(
-    "MapTask/Giver-v0",
-    entry_point="maptask.envs.single:GiverEnv",
-    vector_entry_point="maptask.envs.vector:GiverVectorEnv",
-)
+for role in ("Giver", "Follower"):
+    gymnasium.register(
+        f"MapTask/{role}-v0",
+        entry_point=f"maptask.envs.single:{role}Env",
+        vector_entry_point=f"maptask.envs.vector:{role}VectorEnv",
+    )

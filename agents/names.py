@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from ..game.acts import Role
 from ..game.errors import MapTaskError, blaming, unknown
+from .bayes import Bayes
 from .incremental import Fixed, Incremental, Random
 from .oracle import Oracle
 from .partners import PARTNERS, Mixed
@@ -21,6 +22,7 @@ SPEAKERS: dict[str, Speaker] = {
     "fixed": Fixed(),
     "incremental": Incremental(),
     "utility": Utility(),
+    "bayes": Bayes(),
     "oracle": Oracle(),
 }
 FOLLOWERS: dict[str, Follower] = {**PARTNERS, "mixed": Mixed()}

@@ -8,23 +8,14 @@ from ..game.chance import mix
 from ..game.compiled import Array, Record, assign, helper, kernel
 from ..game.lexicon import SLOTS
 from ..game.scoring import TURN_COST, WORD_COST
-from ..game.turns import W_GUESS, count_words
 from .followers import MIND, Listener
-from .foresight import CHOICE_FEATURES, CHOICE_MOVES, CHOICES, SETS, TRIAL, try_on
-from .planner import TRIES, Planner, commit, find_stand_in, is_forced
+from .foresight import CHOICE_FEATURES, CHOICE_MOVES, CHOICES, GUESS_COST, TRIAL, choices_for, rehearse, try_on
+from .planner import TRIES, Planner, find_stand_in, is_forced
 from .protocol import Memory
 
 SAMPLES = 8  # guesses at which landmarks a follower with a flaw misreads
-GUESS_COST = TURN_COST + WORD_COST * W_GUESS
 CHEAPEST_REPAIR = TURN_COST + 3 * WORD_COST
-
-
-@helper
-def rehearse(view: Record, plan: Record, choice: int, trial: Record, depth: int) -> float:
-    """Make a choice on a copy of the plan. Returns what its words cost."""
-    assign(trial.plans[depth], plan)
-    commit(view, trial.plans[depth], CHOICE_FEATURES[choice], CHOICE_MOVES[choice], trial.act)
-    return WORD_COST * count_words(trial.act)
+ASTRAY = 0.025  # low, because the oracle sees where the pen is and can talk it back
 
 
 @helper
@@ -37,7 +28,7 @@ def outcome(view: Record, plan: Record, sheet: Record, mind: Record, trial: Reco
     asks = loss = 0.0
     for sample in range(samples):
         mind.listener.key = mix(view.stream.state, sample)
-        draws, lost = try_on(view, plan, sheet, mind, trial)
+        draws, lost = try_on(view, plan, sheet, mind, trial, ASTRAY)
         if plan.tries + 1 >= TRIES:  # a question now gets "take your best guess"
             draws, lost = 1.0, lost + (1 - draws) * GUESS_COST
         asks, loss = asks + (1 - draws) / samples, loss + draws * lost / samples
@@ -62,7 +53,7 @@ def repair_cost(view: Record, plan: Record, sheet: Record, mind: Record, trial: 
 @helper
 def choose_best(view: Record, plan: Record, sheet: Record, mind: Record, trial: Record) -> None:
     best = np.inf
-    for choice in range(CHOICES if plan.tries else SETS):
+    for choice in range(choices_for(plan)):
         cost = rehearse(view, plan, choice, trial, np.int64(0))
         if cost < best:
             asks, loss = outcome(view, trial.plans[0], sheet, mind, trial)

@@ -61,6 +61,7 @@ PLAN = struct(
     feedback=FEEDBACK,
     detour_side=np.int64,  # on which to pass the stand-in landmark; 0 if there is none
     instruction=ACT,
+    uttered=ACT,  # the last turn itself
     circles=(CIRCLE, 3),  # of the leg's landmark, of its second landmark, and of the stand-in
 )
 FIRST, SECOND, STAND_IN = range(3)
@@ -189,6 +190,7 @@ def speak(views: Array, plans: Array, turns: Array) -> None:
             act.kind, plan.voiced = GUESS, 0
         else:
             commit(views[i], plan, plan.choice.features, plan.choice.move, act)
+        assign(plan.uttered, act)
 
 
 @helper
@@ -208,18 +210,21 @@ def faults(plan: Record) -> int:
     return feedback.unseen | feedback.different | (plan.said.features if says(feedback, NOT_FOUND) else 0)
 
 
+@helper
+def sum_up(reply: Record, feedback: Record) -> None:
+    clear(feedback)
+    for j in range(reply.count):
+        act = reply.acts[j]
+        feedback.kinds |= 1 << act.kind
+        feedback.unseen |= (act.kind == UNSEEN) << act.attribute
+        feedback.different |= (act.kind == DIFFERS) << act.attribute
+
+
 @kernel
 def hear(views: Array, plans: Array) -> None:
-    """Sum up each new reply as the plan's feedback."""
     for i in range(len(views)):
         if is_news(views[i], plans[i]):
-            heard, feedback = views[i].heard, plans[i].feedback
-            clear(feedback)
-            for j in range(heard.count):
-                act = heard.acts[j]
-                feedback.kinds |= 1 << act.kind
-                feedback.unseen |= (act.kind == UNSEEN) << act.attribute
-                feedback.different |= (act.kind == DIFFERS) << act.attribute
+            sum_up(views[i].heard, plans[i].feedback)
 
 
 @kernel

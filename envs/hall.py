@@ -2,68 +2,103 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from itertools import pairwise
+from typing import Any, TypeAlias
 
 import numpy as np
 from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Discrete
 from joblib import cpu_count
 
 from ..agents.protocol import Agent
 from ..agents.solo import Solo
 from ..game.acts import Role
 from ..game.compiled import Array
-from ..game.errors import MapTaskError
-from ..game.settings import Settings
+from ..game.errors import MapTaskError, unknown
+from .display import Display, observation_space
+from .options import read_options
 from .table import LEARNERS, Table
 
 TABLE = 512  # games; beyond this, a step's passes over them fall out of the cache
-WORTH_A_THREAD = 64
+SMALLEST_TABLE = 48  # that is worth a thread
 MOST_GAMES = 200_000
+
+Partners: TypeAlias = str | Agent | Sequence[str | Agent]
 
 
 class Hall:
-    """With several `partners`, each plays an equal share of the games."""
+    """With several `partners`, each plays an equal share of the games. `Table.step` explains `at_once`."""
 
-    def __init__(self, role: Role, partners: Sequence[str | Agent], count: int, settings: Settings) -> None:
-        if not 1 <= len(partners) <= count <= MOST_GAMES:
+    def __init__(
+        self,
+        role: Role,
+        partners: Partners,
+        count: int,
+        at_once: bool = False,
+        observation: str = "numbers",
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        settings = read_options(observation, render_mode, options)
+        population = list(partners) if isinstance(partners, list | tuple) else [partners]
+        if role not in LEARNERS:
+            raise unknown("role", role, LEARNERS)
+        if render_mode == "human":
+            raise MapTaskError("a batch has no window: render it as rgb_array, or watch a single environment")
+        if not 1 <= len(population) <= count <= MOST_GAMES:
             raise MapTaskError(f"a batch has a game for each partner and at most {MOST_GAMES:,}, not {count}")
-        threads = max(1, min(cpu_count(), count // WORTH_A_THREAD))
-        group = np.lcm(threads, len(partners))
-        edges = np.linspace(0, count, min(count, group * -(-count // (TABLE * group))) + 1).astype(int)
+        # The split ignores the machine, so that each game meets the same partner on any.
+        group = np.lcm(2 if count >= 2 * SMALLEST_TABLE else 1, len(population))
+        edges = np.linspace(0, count, group * -(-count // (TABLE * group)) + 1).astype(int).tolist()
         self.tables = [
-            (Table(role, partners[i % len(partners)], end - start, settings), slice(start, end))
+            (Table(role, population[i % len(population)], end - start, settings), slice(start, end))
             for i, (start, end) in enumerate(pairwise(edges))
         ]
-        players = [agent for table, _ in self.tables for agent in (table.match.speaker, table.match.follower)]
-        self.threads = 1 if any(isinstance(agent, Solo) for agent in players) else threads
+        players = [agent for table, _ in self.tables for agent, *_ in table.match.players]
+        self.threads = 1 if any(isinstance(agent, Solo) for agent in players) else min(cpu_count(), len(self.tables))
         self.pool = ThreadPoolExecutor(max(1, self.threads - 1))
-        self.count, self.learner, self.started = count, LEARNERS[role], False
+        self.count, self.learner, self.at_once, self.started = count, LEARNERS[role], at_once, False
+        self.observation, self.render_mode = observation, render_mode
+        self.spaces = observation_space(observation, self.learner), Discrete(self.learner.actions)
 
-    def blank(self) -> Array:
-        return np.empty((self.count, len(self.learner.names)), np.float32)
+    @cached_property
+    def displays(self) -> list[Display]:
+        return [Display(table, game) for table, _ in self.tables for game in range(len(table.games))]
 
-    def reset(self, seeds: Array | None) -> Array:
+    def show(self, kind: str) -> list[Any]:
+        return [display.show(kind) for display in self.displays]
+
+    def observe(self, numbers: Array) -> Any:
+        if self.observation == "numbers":
+            return numbers
+        return np.stack(self.show("pixels")) if self.observation == "pixels" else tuple(self.show("text"))
+
+    def reset(self, seeds: Array | None) -> Any:
         """Each game starts the first episode of its seed, or with None its next episode."""
-        observations = self.blank()
+        if seeds is not None and (seeds.shape != (self.count,) or seeds.dtype.kind not in "iu"):
+            raise MapTaskError(f"give one seed, or a whole number for each of the {self.count} games")
+        numbers = np.empty((self.count, len(self.learner.names)), np.float32)
         for table, part in self.tables:
-            table.reset(None if seeds is None else seeds[part], observations[part])
+            table.reset(None if seeds is None else seeds[part], numbers[part])
         self.started = True
-        return observations
+        return self.observe(numbers)
 
-    def step(self, actions: Array, at_once: bool) -> tuple[Array, Array, Array, Array]:
+    def step(self, actions: Array) -> tuple[Any, Array, Array, Array]:
         """New arrays of observations, rewards, which episodes ended, and what each of those cost a leg."""
         if not self.started:
             raise ResetNeeded("call reset() before step()")
         actions, most = np.asarray(actions), self.learner.actions - 1
         if actions.shape != (self.count,) or actions.dtype.kind not in "iu" or actions.min() < 0 or actions.max() > most:
             raise MapTaskError(f"actions are {self.count} whole numbers from 0 to {most}, not {actions!s:.60}")
-        observations, rewards = self.blank(), np.empty(self.count, np.float32)
+        numbers, rewards = np.empty((self.count, len(self.learner.names)), np.float32), np.empty(self.count)
         done, costs = np.zeros(self.count, bool), np.zeros(self.count)
         waiting = iter(self.tables)  # shared, so that a thread that is ahead takes more
 
         def work() -> None:
             for table, part in waiting:
-                table.step(actions[part], observations[part], rewards[part], at_once)
+                table.step(actions[part], numbers[part], self.at_once)
+                rewards[part] = table.rewards
                 if table.any_done:
                     done[part], costs[part] = table.done, table.cost_per_leg()
 
@@ -71,11 +106,7 @@ class Hall:
         work()
         for helper in helpers:
             helper.result()
-        return observations, rewards, done, costs
-
-    def seats(self) -> list[tuple[Table, int]]:
-        """Each game's table, and its number there."""
-        return [(table, game) for table, _ in self.tables for game in range(len(table.games))]
+        return self.observe(numbers), rewards, done, costs
 
     def close(self) -> None:
         self.pool.shutdown()

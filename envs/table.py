@@ -53,7 +53,7 @@ class Table(Seat):
         speaker = make_speaker(cast(Speaker, LEARNERS[role] if role == "giver" else partner))
         follower = make_follower(cast(Follower, partner if role == "giver" else LEARNERS[role]))
         super().__init__(role, Match(Games(count, settings), speaker, follower))
-        self.games = self.match.games
+        self.games, self.rewards = self.match.games, self.match.games.rewards
         self.done, self.any_done = np.zeros(count, bool), False
         self.costs, self.legs = np.zeros(count), np.zeros(count)  # of the maps finished in this episode
 
@@ -66,13 +66,12 @@ class Table(Seat):
         self.done[:], self.any_done, self.costs[:], self.legs[:] = False, False, 0, 0
         self.prepare(observations)
 
-    def step(self, actions: Array | int, observations: Array, rewards: Array, at_once: bool = False) -> None:
+    def step(self, actions: Array | int, observations: Array, at_once: bool = False) -> None:
         """A finished game starts its next episode `at_once`, or else instead of taking its next step."""
         self.steer(actions)
         if self.role == "giver":
             self.match.give()
         ended = self.match.answer()
-        rewards[:] = self.games.rewards
         if self.any_done:
             self.costs[self.done] = self.legs[self.done] = 0
             if not at_once:

@@ -1,0 +1,75 @@
+"""A batch of games as a Stable-Baselines3 VecEnv."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from stable_baselines3.common.vec_env import VecEnv
+
+from ..game.acts import Role
+from ..game.compiled import Array
+from ..game.errors import MapTaskError
+from .hall import Hall, Partners
+from .options import DEFAULT_PARTNER, METADATA
+
+
+class MapTaskVecEnv(VecEnv):
+    """Takes the keywords of the Gymnasium environments. A finished episode's info has `episode` and `cost_per_leg`."""
+
+    def __init__(self, role: Role = "giver", num_envs: int = 256, partners: Partners = (), **options: Any) -> None:
+        self.hall = Hall(role, partners or DEFAULT_PARTNER.get(role, ()), num_envs, at_once=True, **options)
+        if self.hall.observation == "text":
+            raise MapTaskError("Stable-Baselines3 cannot take text observations: use numbers or pixels")
+        self.render_mode = self.hall.render_mode
+        super().__init__(num_envs, *self.hall.spaces)
+        self.metadata = {**METADATA, **self.metadata}
+        self.returns, self.lengths = np.zeros(num_envs), np.zeros(num_envs, int)
+        self.seed()
+
+    def seed(self, seed: int | None = None) -> Sequence[int]:
+        """Hashed with each game's index: with seed + i, neighbouring seeds would share nearly all their maps."""
+        self.seeds: Array | None = np.random.SeedSequence(seed).generate_state(self.num_envs, np.uint64) >> 1
+        return self.seeds.tolist()
+
+    def reset(self) -> Array:
+        seeds, self.seeds, self.returns[:], self.lengths[:] = self.seeds, None, 0, 0
+        return self.hall.reset(seeds)
+
+    def step_async(self, actions: Array) -> None:
+        self.actions = actions
+
+    def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
+        observations, rewards, done, costs = self.hall.step(self.actions)
+        self.returns += rewards
+        self.lengths += 1
+        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        for i in np.flatnonzero(done).tolist():
+            infos[i] = {
+                "terminal_observation": np.zeros_like(observations[i]),  # nothing follows the end of an episode
+                "episode": {"r": self.returns[i].item(), "l": self.lengths[i].item()},
+                "cost_per_leg": costs[i].item(),
+                "TimeLimit.truncated": False,
+            }
+        self.returns[done] = self.lengths[done] = 0
+        return observations, rewards.astype(np.float32), done, infos
+
+    def get_images(self) -> Sequence[Array]:
+        return self.hall.show("pixels")
+
+    def close(self) -> None:
+        self.hall.close()
+
+    # The games are rows of arrays and not objects, so the batch answers for each.
+
+    def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
+        return [getattr(self, attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
+        raise MapTaskError("the games of a batch share their settings: make a new MapTaskVecEnv to change them")
+
+    def env_method(self, method_name: str, *method_args: Any, indices: Any = None, **method_kwargs: Any) -> list[Any]:
+        raise MapTaskError("the games of a batch have no methods of their own")
+
+    def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
+        """Episodes are reported as Monitor reports them."""
+        return [wrapper_class.__name__ == "Monitor" for _ in self._get_indices(indices)]

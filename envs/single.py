@@ -1,0 +1,82 @@
+"""One game as a Gymnasium environment."""
+
+import time
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+
+from ..agents.protocol import Agent, Follower, Speaker
+from ..game.acts import Role
+from ..game.compiled import Array
+from .display import Display, observation_space
+from .options import DEFAULT_PARTNER, METADATA, check_action, read_options
+from .table import Table
+
+
+class Rendered:
+    """What all the environments do to render a game."""
+
+    render_mode: str | None
+    display: Display
+
+    def render(self) -> Any:
+        if self.render_mode != "human":
+            return self.render_mode and self.display.show(self.render_mode)
+        from ..game.drawing.screen import show_frame
+
+        show_frame(self.display.pixels())
+        time.sleep(1 / METADATA["render_fps"])
+        return None
+
+    def close(self) -> None:
+        if self.render_mode == "human":
+            from ..game.drawing.screen import close_display
+
+            close_display()
+
+
+class MapTaskEnv(Rendered, gymnasium.Env):
+    metadata = METADATA
+
+    def __init__(
+        self, role: Role, partner: str | Agent, observation: str = "numbers", render_mode: str | None = None, **options: Any
+    ) -> None:
+        self.table = Table(role, partner, 1, read_options(observation, render_mode, options))
+        self.observation, self.render_mode, self.display = observation, render_mode, Display(self.table, 0)
+        self.observation_space = observation_space(observation, self.table.learner)
+        self.action_space = gymnasium.spaces.Discrete(self.table.learner.actions)
+        self.numbers = np.zeros((1, len(self.table.learner.names)), np.float32)
+        self.seeded = self.playing = False
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """A seed starts its episode 0, as in `maptask simulate`. No seed starts the next episode."""
+        super().reset(seed=seed)
+        self.table.reset(seed if seed is not None or self.seeded else int(self.np_random.integers(2**62)), self.numbers)
+        self.seeded = self.playing = True
+        return self.observe(), {}
+
+    def step(self, action: int | Array) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        table = self.table
+        if not self.playing:
+            raise ResetNeeded("call reset() before the first step(), and after an episode ends")
+        table.step(check_action(action, table.learner.actions), self.numbers)
+        self.playing = not table.any_done
+        info = {} if self.playing else {"cost_per_leg": table.cost_per_leg().item()}
+        return self.observe(), table.rewards.item(), table.any_done, False, info
+
+    def observe(self) -> Any:
+        if self.render_mode == "human":
+            self.render()
+        return self.numbers[0].copy() if self.observation == "numbers" else self.display.show(self.observation)
+
+
+class GiverEnv(MapTaskEnv):
+    def __init__(self, follower: str | Follower = DEFAULT_PARTNER["giver"], **options: Any) -> None:
+        super().__init__("giver", follower, **options)
+
+
+class FollowerEnv(MapTaskEnv):
+    def __init__(self, speaker: str | Speaker = DEFAULT_PARTNER["follower"], **options: Any) -> None:
+        super().__init__("follower", speaker, **options)

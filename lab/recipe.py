@@ -1,0 +1,105 @@
+"""Everything that decides a training run."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import tomli_w
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from ..envs.options import DEFAULT_PARTNER
+from ..game.acts import Role
+from ..game.errors import MapTaskError, blaming, unknown
+from ..game.files import read_text
+from ..game.settings import Seed, Settings
+
+
+class Recipe(Settings):
+    """Settings for PPO, and for the maps that it trains on.
+
+    Attributes
+    ----------
+    role
+        The role to learn.
+    partners
+        Whom to train with; several share the games equally. Left out: standard for a giver, utility for a follower.
+    steps
+        Turns to train for, rounded up to whole updates.
+    seed
+        The same seed gives the same weights.
+    envs
+        Games played at once.
+    horizon
+        Turns of each game between updates.
+    batch
+        Turns in a minibatch.
+    epochs
+        Passes over each update's turns.
+    learning_rate
+        Adam's step size at the start; it falls to zero by the end.
+    gamma
+        Discount for each turn.
+    gae_lambda
+        How far advantages look ahead before they trust the value function.
+    entropy
+        Weight of the bonus for exploring.
+    hidden
+        Widths of the hidden layers.
+    checkpoints
+        How many times to evaluate and save along the way.
+    device
+        A torch device, such as cpu or cuda.
+    """
+
+    role: Role = "giver"
+    partners: tuple[str, ...] = ()
+    steps: int = Field(6_000_000, ge=1, le=10**11)
+    seed: Seed = 0
+    envs: int = Field(1024, ge=1, le=100_000)
+    horizon: int = Field(32, ge=2, le=4096)
+    batch: int = Field(4096, ge=2)
+    epochs: int = Field(2, ge=1, le=100)
+    learning_rate: float = Field(3e-3, gt=0, allow_inf_nan=False)
+    gamma: float = Field(0.9, ge=0, le=1)
+    gae_lambda: float = Field(0.8, ge=0, le=1)
+    entropy: float = Field(0.01, ge=0, allow_inf_nan=False)
+    hidden: tuple[Annotated[int, Field(ge=1, le=2048)], ...] = Field((64, 64), max_length=8)
+    checkpoints: int = Field(20, ge=1, le=10_000)
+    device: str = "cpu"
+
+    @model_validator(mode="after")
+    def fits(self) -> Self:
+        if not self.batch <= self.envs * self.horizon <= 10**7:
+            raise MapTaskError(f"envs × horizon must be from the batch size ({self.batch}) to 10 million")
+        self.__dict__["partners"] = self.partners or (DEFAULT_PARTNER[self.role],)
+        return self
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**self.model_dump(include=set(Settings.model_fields)))
+
+    @property
+    def updates(self) -> int:
+        return -(-self.steps // (self.envs * self.horizon))
+
+    def to_toml(self) -> str:
+        return tomli_w.dumps(self.model_dump(exclude_none=True))
+
+
+def read_toml(path: Path, known: Any = Recipe.model_fields) -> dict[str, Any]:
+    """A file of settings. Keys may be spelled as the command's options are, and in any letter case."""
+    text = read_text(path, megabytes=1)
+    with blaming(path):
+        try:
+            return tidy_keys(tomllib.loads(text), known)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise MapTaskError(f"not valid TOML: {error}") from None
+
+
+def tidy_keys(table: dict[str, Any], known: Any) -> dict[str, Any]:
+    tidied = {key.lower().replace("-", "_"): value for key, value in table.items()}
+    for key in tidied.keys() - set(known):
+        raise unknown("setting", key, known)
+    if len(tidied) < len(table):
+        raise MapTaskError("a setting is given twice, in two spellings")
+    return tidied

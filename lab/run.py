@@ -1,0 +1,83 @@
+"""A training run's folder."""
+
+import csv
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from ..agents.names import make_follower, make_speaker
+from ..agents.policy import Policy
+from ..game.errors import MapTaskError, blaming
+from ..game.files import replace_file, unused
+from .plots import plot_learning
+from .recipe import Recipe, read_toml
+
+SETTINGS = "settings.toml"
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    recipe: Recipe
+
+    @classmethod
+    def create(cls, folder: Path, recipe: Recipe) -> Self:
+        for partner in recipe.partners:  # a wrong name should leave no folder behind
+            (make_follower if recipe.role == "giver" else make_speaker)(partner)
+        unused(folder).mkdir(exist_ok=True)
+        replace_file(folder / SETTINGS, recipe.to_toml().encode())
+        return cls(folder, recipe)
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        table = read_toml(folder / SETTINGS)
+        with blaming(folder / SETTINGS):
+            return cls(folder, Recipe(**table))
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.folder / "checkpoint.safetensors"
+
+    @property
+    def curve(self) -> Path:
+        """Written last, so it marks a finished run."""
+        return self.folder / "learning-curve.png"
+
+    @property
+    def baseline(self) -> str:
+        return "utility" if self.recipe.role == "giver" else "standard"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        try:
+            with FileLock(self.folder / ".lock", blocking=False):
+                yield
+        except Timeout:
+            raise MapTaskError(f"{self.folder} is being trained by another process") from None
+
+    def publish(self, policy: Policy, rows: list[dict[str, float]]) -> None:
+        """The policy and the logs, as of a checkpoint."""
+        from torch.utils.tensorboard import SummaryWriter
+
+        policy.save(self.folder)
+        table = io.StringIO()
+        writer = csv.DictWriter(table, rows[-1], lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+        replace_file(self.folder / "progress.csv", table.getvalue().encode())
+        with SummaryWriter(self.folder / "tensorboard") as board:
+            for name, value in rows[-1].items():
+                if name != "steps":
+                    board.add_scalar(name if "/" in name else f"unseen/{name}", value, int(rows[-1]["steps"]))
+
+    def results(self) -> list[dict[str, float]]:
+        with (self.folder / "progress.csv").open(encoding="utf-8") as file:
+            return [{name: float(value) for name, value in row.items() if value} for row in csv.DictReader(file)]
+
+    def plot(self, rows: list[dict[str, float]], baseline_cost: float) -> None:
+        replace_file(self.curve, plot_learning(rows, self.recipe.role, self.baseline, baseline_cost))
