@@ -89,6 +89,8 @@ class Bayes(Observant):
     pen ends `astray` costs that much later. `curiosity` is what it pays to find out whether there is ink.
     """
 
+    lasting = ("partners", "manners")
+
     question: Amount = 0.4
     carried: Share = 0.35
     astray: Amount = 0.08

@@ -1,5 +1,7 @@
 """What a speaker can tell from replies alone: how reliable each attribute is for this partner, and where ink lies."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from ..game.compiled import Array, Record, helper, kernel, struct
@@ -113,6 +115,8 @@ def summarise(partners: Array, trails: Array, reliabilities: Array, ink: Array) 
 
 class Observant(Planner):
     """A speaker that keeps this evidence."""
+
+    lasting: ClassVar[tuple[str, ...]] = ("partners",)
 
     def memory(self, count: int) -> Memory:
         return super().memory(count) | {"partners": np.zeros(count, PARTNER), "trails": np.zeros(count, TRAIL)}

@@ -1,7 +1,7 @@
 """What the game asks of an agent. Agents are batch-first: each call covers many games, one record each."""
 
 from abc import ABC, abstractmethod
-from typing import Annotated, TypeAlias
+from typing import Annotated, ClassVar, TypeAlias
 
 from pydantic import Field
 
@@ -35,6 +35,8 @@ class Agent(ABC):
 
 
 class Speaker(Agent):
+    lasting: ClassVar[tuple[str, ...]] = ()  # the parts of its memory that are about the partner, and so worth saving
+
     @abstractmethod
     def act(self, views: Array, memory: Memory, turns: Array) -> None:
         """Write each game's next turn into `turns`."""

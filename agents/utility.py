@@ -48,6 +48,8 @@ class Utility(Planner):
     features ranked under `floor`, which are kept for repairs. The rest are initial utilities.
     """
 
+    lasting = ("utilities",)
+
     rate: Share = 0.2
     remark_rate: Share = 0.2
     noise: Amount = 0.05

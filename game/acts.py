@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from .compiled import Record
 from .errors import MapTaskError
 from .lexicon import Lexicon, Value
+from .settings import Role
 from .turns import MAX_ACTS
 
 GiverKind: TypeAlias = Literal["instruct", "retry", "add", "guess"]
@@ -17,7 +18,6 @@ Side: TypeAlias = Literal["above", "below", "left", "right", "between"]
 Place: TypeAlias = Literal["upper", "lower", "leftmost", "rightmost"]
 Distance: TypeAlias = Literal["tiny", "short", "medium", "long"]
 Relation: TypeAlias = Literal["next to"]
-Role: TypeAlias = Literal["giver", "follower"]
 
 KINDS: dict[Role, tuple[str, ...]] = {"giver": get_args(GiverKind), "follower": get_args(FollowerKind)}
 # A name's code in the arrays is its position here.

@@ -20,16 +20,19 @@ def unknown(what: str, name: object, known: Any) -> MapTaskError:
     return MapTaskError(f"unknown {what} {str(name)[:60]!r}: {hint} {', '.join(names)}")
 
 
+def first_fault(error: ValidationError) -> str:
+    first = error.errors()[0]
+    place = ".".join(str(step) for step in first["loc"])
+    return (f"{place}: " if place else "") + first["msg"].removeprefix("Value error, ")
+
+
 @contextmanager
 def blaming(source: object) -> Iterator[None]:
     """Turn a failed validation into one line that starts with `source`, such as a file's name."""
     try:
         yield
     except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(str(step) for step in first["loc"])
-        cause = first["msg"].removeprefix("Value error, ")
-        raise MapTaskError(f"{source}: {place + ': ' if place else ''}{cause}") from None
+        raise MapTaskError(f"{source}: {first_fault(error)}") from None
     except UnicodeDecodeError:
         raise MapTaskError(f"{source}: not UTF-8 text; save it as UTF-8") from None
     except MapTaskError as error:

@@ -1,9 +1,17 @@
 """Reading users' files within limits, and writing so that a crash never leaves half a file."""
 
 import os
+from itertools import count
 from pathlib import Path
 
+import platformdirs
+
 from .errors import MapTaskError, blaming
+
+
+def data_folder() -> Path:
+    """Where records and profiles are kept."""
+    return Path(os.environ.get("MAPTASK_HOME") or platformdirs.user_data_dir("maptask"))
 
 
 def check_size(path: Path, megabytes: int) -> None:
@@ -36,3 +44,9 @@ def unused(path: Path) -> Path:
         raise MapTaskError(f"{path} already exists: choose another name, or remove it first")
     path.parent.mkdir(parents=True, exist_ok=True)
     return path
+
+
+def vacant(path: Path) -> Path:
+    """That path, or if it is taken the first of name-2, name-3 and so on that is not."""
+    names = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))

@@ -1,9 +1,9 @@
 """The record of an episode: a JSON Lines file, an event a line, that holds all that replay and analysis need."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from itertools import count
 from pathlib import Path
 from typing import Annotated, Literal, Self, TypeAlias
 
@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
 
 from .acts import Act, Role, check_turn
 from .errors import MapTaskError, blaming
-from .files import read_text
+from .files import read_text, vacant
 from .maps import MapPair, Point
 from .scoring import Score
 from .settings import Seed, Settings
@@ -41,7 +41,7 @@ class Header(Entry):
     generated: bool  # False: the maps came from a file, and of the settings only `maps` applies
     seed: Seed
     episode: int
-    profile: str | None = None  # whose saved profile the speaker started from
+    remembered: bool = False  # the speaker started from a saved profile
 
 
 class MapEvent(Entry):
@@ -80,13 +80,11 @@ class Recorder:
 
     def __init__(self, folder: Path, header: Header, stem: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        for attempt in count(1):
-            self.path = folder / f"{stem}{'' if attempt == 1 else f'-{attempt}'}.jsonl"
-            try:
+        while True:
+            self.path = vacant(folder / f"{stem}.jsonl")
+            with suppress(FileExistsError):  # another process was quicker
                 self.path.touch(exist_ok=False)
-            except FileExistsError:
-                continue
-            break
+                break
         self.write(header)
 
     def write(self, event: Header | Event) -> None:

@@ -7,8 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from .errors import MapTaskError, unknown
 from .lexicon import CATEGORIES
 
+Role: TypeAlias = Literal["giver", "follower"]
 World: TypeAlias = Literal["imap", "clean", "varied"]
 Size: TypeAlias = Literal["short", "full"]
+Maps: TypeAlias = Annotated[int, Field(ge=1, le=1000)]
 Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**63)]
 
 
@@ -37,7 +39,7 @@ class Settings(BaseModel):
 
     world: World = "imap"
     size: Size = "full"
-    maps: int = Field(8, ge=1, le=1000)
+    maps: Maps = 8
     category: str | None = None
     animate: bool | None = None
     mixed: bool | None = None

@@ -2,27 +2,30 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeAlias
 
 import tomli_w
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from ..envs.options import DEFAULT_PARTNER
-from ..game.acts import Role
 from ..game.errors import MapTaskError, blaming, unknown
 from ..game.files import read_text
-from ..game.settings import Seed, Settings
+from ..game.settings import Role, Seed, Settings
+
+Names: TypeAlias = Annotated[tuple[str, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)]
 
 
-class Recipe(Settings):
+class Knobs(Settings):
     """Settings for PPO, and for the maps that it trains on.
 
     Attributes
     ----------
     role
         The role to learn.
-    partners
-        Whom to train with; several share the games equally. Left out: standard for a giver, utility for a follower.
+    follower
+        Whom a giver trains with; several share the games equally. Left out: standard.
+    speaker
+        Whom a follower trains with. Left out: utility.
     steps
         Turns to train for, rounded up to whole updates.
     seed
@@ -52,7 +55,8 @@ class Recipe(Settings):
     """
 
     role: Role = "giver"
-    partners: tuple[str, ...] = ()
+    follower: Names = ()
+    speaker: Names = ()
     steps: int = Field(6_000_000, ge=1, le=10**11)
     seed: Seed = 0
     envs: int = Field(1024, ge=1, le=100_000)
@@ -67,12 +71,22 @@ class Recipe(Settings):
     checkpoints: int = Field(20, ge=1, le=10_000)
     device: str = "cpu"
 
+
+class Recipe(Knobs):
+    """Knobs that fit together."""
+
     @model_validator(mode="after")
     def fits(self) -> Self:
         if not self.batch <= self.envs * self.horizon <= 10**7:
             raise MapTaskError(f"envs × horizon must be from the batch size ({self.batch}) to 10 million")
-        self.__dict__["partners"] = self.partners or (DEFAULT_PARTNER[self.role],)
+        if self.speaker if self.role == "giver" else self.follower:
+            own, other = ("speaker", "follower") if self.role == "giver" else ("follower", "speaker")
+            raise MapTaskError(f"the {own} is the one being trained: name its partners with {other}")
         return self
+
+    @property
+    def partners(self) -> tuple[str, ...]:
+        return self.follower or self.speaker or (DEFAULT_PARTNER[self.role],)
 
     @property
     def settings(self) -> Settings:

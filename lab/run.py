@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
@@ -34,10 +34,15 @@ class Run:
         return cls(folder, recipe)
 
     @classmethod
-    def open(cls, folder: Path) -> Self:
+    def open(cls, folder: Path, expected: dict[str, Any] | None = None) -> Self:
+        """A run that exists. Of the `expected` settings, only the device may differ from its own."""
         table = read_toml(folder / SETTINGS)
         with blaming(folder / SETTINGS):
-            return cls(folder, Recipe(**table))
+            saved, recipe = Recipe(**table), Recipe(**table | (expected or {}))
+            for name, value in recipe:
+                if name != "device" and value != getattr(saved, name):
+                    raise MapTaskError(f"this run has {name} = {getattr(saved, name)}, not {value}: train a new one")
+        return cls(folder, recipe)
 
     @property
     def checkpoint(self) -> Path:

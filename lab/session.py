@@ -19,6 +19,7 @@ from ..game.geometry import to_pairs
 from ..game.maps import MapPair, Point
 from ..game.record import Episode, Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
 from ..game.settings import Settings
+from .profiles import Profile
 
 PERSON = "person"
 
@@ -38,13 +39,25 @@ class Session:
         episode: int = 0,
         pair: MapPair | None = None,
         folder: Path | None = None,
+        profile: Profile | None = None,
+        learn: bool = False,
     ) -> None:
         self.games = Games(1, settings, pair)
         partner = Outside() if follower == PERSON else make_follower(follower)
         self.match = Match(self.games, make_speaker(speaker), partner)
         self.match.start(seed, [episode])
-        names = {"speaker": public(speaker), "follower": public(follower)}
-        header = Header(**names, settings=settings, generated=pair is None, seed=seed, episode=episode)
+        header = Header(
+            speaker=public(speaker),
+            follower=public(follower),
+            settings=settings,
+            generated=pair is None,
+            seed=seed,
+            episode=episode,
+            remembered=profile is not None,
+        )
+        self.profile = profile
+        if profile:
+            profile.recall(header.speaker, self.match.speaker, self.match.speaker_memory)
         stem = f"{header.started.astimezone():%Y-%m-%d-%H%M%S}" if follower == PERSON else f"episode-{episode:05}"
         self.episode, self.recorder = Episode(header), Recorder(folder, header, stem) if folder else None
         self.began = time.monotonic()
@@ -78,6 +91,8 @@ class Session:
         self.match.answer()
         drawn = reply["stroke"]["points"][: reply["stroke"]["count"]]
         event = self.log_turn("follower", reply["turn"], stroke=to_pairs(drawn))
+        if self.profile:
+            self.profile.keep(self.episode.header.speaker, self.match.speaker, self.match.speaker_memory, event.beliefs)
         if self.over:
             self.log(ScoreEvent(time=self.now(), score=self.games.score()))
         return event

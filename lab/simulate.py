@@ -23,6 +23,7 @@ from .tally import MENTIONS, WITH_COLOUR, WITH_CRITICAL, Tally
 
 Result = TypeVar("Result")
 BATCH = 128
+OPENING = 3  # legs of the first map, over which a speaker has had little time to learn
 MOST_EPISODES = 10**8
 
 
@@ -47,12 +48,12 @@ def play_batch(
     return play(match, Tally(match.games))
 
 
-def in_batches(work: Callable[[range], Result], episodes: int, *agents: Agent) -> Iterator[Result]:
+def in_batches(work: Callable[[range], Result], episodes: int, *agents: Agent, most: int = BATCH) -> Iterator[Result]:
     """The results of `work` on each batch of episodes, in order. Users' own classes need not be safe on threads."""
     if not 1 <= episodes <= MOST_EPISODES:
         raise MapTaskError(f"the number of episodes is from 1 to {MOST_EPISODES:,}, not {episodes}")
     threads = 1 if any(isinstance(agent, Solo) for agent in agents) else cpu_count()
-    size = min(BATCH, -(-episodes // threads))
+    size = min(most, -(-episodes // threads))
     batches = (range(first, min(first + size, episodes)) for first in range(0, episodes, size))
     return iter(Parallel(threads, backend="threading", return_as="generator")(map(delayed(work), batches)))
 
@@ -78,8 +79,10 @@ class Summary:
         return (by_map[:, feature] / np.maximum(by_map[:, MENTIONS], 1)).tolist()
 
     def to_dict(self) -> dict[str, Any]:
+        opening = self.mentions[0, :OPENING].sum(axis=0)
         return {name: each.mean for name, each in self.measures.items()} | {
             "colour_rate_by_map": self.rates(),
+            "colour_rate_at_start": float(opening[WITH_COLOUR] / max(opening[MENTIONS], 1)),
             "critical_rate_by_map": self.rates(WITH_CRITICAL),
             "episodes": self.measures["cost_per_leg"].count,
             "margins": {name: each.margin for name, each in self.measures.items()},
@@ -93,25 +96,30 @@ def simulate(
     settings: Settings | None = None,
     seed: int = 0,
     pair: MapPair | None = None,
-    progress: Callable[[int], object] = lambda episodes: None,
+    records: Path | None = None,
+    progress: Callable[[int], object] = id,
 ) -> Summary:
-    """Means over episodes, with 95% margins. `progress` is told of each batch of episodes that ends."""
-    giver, partner, summary = make_speaker(speaker), make_follower(follower), Summary()
+    """Means over episodes, with 95% margins. Agents given by name can have each episode written into `records`.
+
+    `progress` is told the size of each batch of episodes that ends.
+    """
+    giver, partner, summary, maps = make_speaker(speaker), make_follower(follower), Summary(), settings or Settings()
+    if records and not (isinstance(speaker, str) and isinstance(follower, str)):
+        raise MapTaskError("a record names its players: give the speaker and the follower by name")
 
     def work(batch: range) -> Tally:
-        return play_batch(giver, partner, settings or Settings(), seed, batch, pair)
+        if records:
+            return play_recorded(Session(str(speaker), str(follower), maps, seed, batch[0], pair, records))
+        return play_batch(giver, partner, maps, seed, batch, pair)
 
-    for tally in in_batches(work, episodes, giver, partner):
+    for tally in in_batches(work, episodes, giver, partner, most=1 if records else BATCH):
         summary.add(tally)
         progress(len(tally.results))
     return summary
 
 
-def record(
-    speaker: str, follower: str, settings: Settings, seed: int, episode: int, pair: MapPair | None, folder: Path
-) -> Tally:
-    """Play one episode into a record. It goes exactly as it does in a batch."""
-    session = Session(speaker, follower, settings, seed, episode, pair, folder)
+def play_recorded(session: Session) -> Tally:
+    """It goes exactly as it does in a batch."""
     tally = Tally(session.games)
     while not session.finished:
         if session.over:

@@ -97,15 +97,17 @@ def lean_torch() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def train(run: Run, progress: Callable[[int], object] = lambda updates: None) -> Run:
-    """Take a run from its last checkpoint to its end. `progress` is told how many updates are done."""
+def train(run: Run, progress: Callable[[int], object] = id) -> float:
+    """Take a run from its last checkpoint to its end. Returns the baseline's cost per leg on the same unseen maps.
+
+    `progress` is told how many updates are done.
+    """
     recipe = run.recipe
     model = build(recipe)
     with run.locked(), lean_torch():
         done, rows = restore(run.checkpoint, model) if run.checkpoint.exists() else (0, [])
         progress(done)
-        # Each checkpoint starts new episodes, so they stay far enough apart for games to reach their last maps.
-        stride = max(-(-recipe.updates // recipe.checkpoints), 1)
+        stride = -(-recipe.updates // recipe.checkpoints)
         for stop in sorted({*range(0, recipe.updates, stride), recipe.updates}):
             if stop > done or not rows:
                 advance(model, recipe, done, stop, progress)
@@ -115,5 +117,6 @@ def train(run: Run, progress: Callable[[int], object] = lambda updates: None) ->
                 store(run.checkpoint, model, done, rows)
             if stop == done:
                 run.publish(export(model, recipe), rows)
-        run.plot(rows, evaluate(run.baseline, recipe)["cost_per_leg"])
-    return run
+        baseline = evaluate(run.baseline, recipe)["cost_per_leg"]
+        run.plot(rows, baseline)
+    return baseline

@@ -1,20 +1,26 @@
 """Pictures for after a game: the drawn line beside the true route, and both maps together."""
 
 from collections.abc import Sequence
+from math import ceil, sqrt
+from pathlib import Path
 
 import numpy as np
 import pygame
 
 from ..acts import Role
 from ..compiled import Array
+from ..errors import MapTaskError
+from ..files import unused
 from ..geometry import to_points
 from ..maps import MapPair
+from ..scoring import Score
 from .lines import WIDTH, draw_dot, draw_line
 from .outlines import distances_along, path
 from .page import draw_land, draw_page, draw_words
 from .style import BACKDROP, HIT, MISS, PAPER, PEN, ROUTE, TEXT, WHITE, blend, font
 
-MARGIN, HEADING = 3, 7  # units round the pages, and above them
+MARGIN, HEADING, CAPTION = 3, 7, 3  # units round the pages, above them and below
+WIDEST = 6000  # pixels, for a picture of many maps
 TICK = [path("-.4,.02 -.12,.3"), path("-.12,.3 .4,-.28")]
 CROSS = [path("-.45,-.45 .45,.45"), path("-.45,.45 .45,-.45")]
 
@@ -62,3 +68,27 @@ def draw_pair(
         title = font(round(3.2 * scale), True).render(role.title(), True, TEXT)
         picture.blit(title, title.get_rect(center=(area.centerx, 0.54 * area.top)))
     return picture
+
+
+def stack_results(results: Sequence[tuple[MapPair, Array, Score | None]]) -> pygame.Surface:
+    """Several maps with their lines, in reading order. A map without a score was left unfinished."""
+    columns = ceil(sqrt(len(results) / 3))
+    width = 2 * max(pair.size[0] for pair, _, _ in results) + 3 * MARGIN
+    height = max(pair.size[1] for pair, _, _ in results) + HEADING + MARGIN + CAPTION
+    scale = min(1400, WIDEST / columns) / max(width, height)
+    picture = pygame.Surface((columns * width * scale, ceil(len(results) / columns) * height * scale), depth=32)
+    picture.fill(BACKDROP)
+    for i, (pair, line, score) in enumerate(results):
+        corner = pygame.Vector2(i % columns * width, i // columns * height) * scale
+        picture.blit(draw_pair(pair, scale, line, score.missed if score else None), corner)
+        outcome = f"{score.hit} of {score.legs} legs hit, cost {score.cost / score.legs:.2f} a leg" if score else "unfinished"
+        caption = font(round(2.6 * scale)).render(f"Map {i + 1}: {outcome}", True, TEXT)
+        picture.blit(caption, caption.get_rect(center=corner + pygame.Vector2(width / 2, height - CAPTION) * scale))
+    return picture
+
+
+def save_picture(picture: pygame.Surface, path: Path) -> None:
+    if path.suffix.lower() != ".png":
+        raise MapTaskError(f"{path}: end the picture's name in .png")
+    with unused(path).open("xb") as file:
+        pygame.image.save(picture, file, "png")

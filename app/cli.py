@@ -1,0 +1,51 @@
+"""The `maptask` command. Each subcommand imports what it needs only when it runs, so that help is quick."""
+
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cyclopts import App, CycloptsError, Parameter
+from pydantic import ValidationError
+
+from ..game.errors import MapTaskError, first_fault
+from . import playing, research, training
+
+EXTRAS = {"torch": "train", "stable_baselines3": "train", "tensorboard": "train", "ray": "ray"}
+
+app = App(
+    name="maptask",
+    help="The Map Task: play it in a window, train agents for it and replay episodes.",
+    default_parameter=Parameter(negative_iterable=(), negative_none=(), consume_multiple=True),
+    result_action="return_value",
+)
+COMMANDS = {
+    "Play": (playing.play, playing.replay, playing.map_, playing.profile),
+    "Train": (training.train, training.sweep),
+    "Measure": (research.simulate, research.compare, research.reproduce),
+}
+for group, commands in COMMANDS.items():
+    for position, command in enumerate(commands):
+        app.command(command, group=group, sort_key=position)
+
+
+def fail(message: object, status: int = 2) -> NoReturn:
+    print("maptask:", " ".join(str(message).split()), file=sys.stderr)
+    sys.exit(status)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    try:
+        app(arguments, exit_on_error=False, print_error=False)
+    except CycloptsError as error:
+        cause = error.__cause__ or error.__context__
+        fail(first_fault(cause) if isinstance(cause, ValidationError) else error)
+    except MapTaskError as error:
+        fail(error)
+    except ModuleNotFoundError as error:
+        if (package := str(error.name).partition(".")[0]) not in EXTRAS:
+            raise
+        fail(f'this needs {package}: in the project\'s folder, run pip install ".[{EXTRAS[package]}]"')
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}" if error.filename else error)
+    except KeyboardInterrupt:
+        fail("interrupted", 130)

@@ -1,0 +1,140 @@
+"""The commands that measure."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+from cyclopts import Parameter
+
+from ..game.errors import MapTaskError
+from ..game.files import unused, vacant
+from ..game.settings import Settings, World
+from .terminal import FLAT, JsonOption, MapOption, SeedOption, choose_maps, print_json, print_table, progress_bar
+
+PlotOption: TypeAlias = Annotated[
+    Path | None,
+    Parameter(name=("--out", "--plot"), help="The plot's file (.png, .svg or .pdf). Left out, it goes in this folder."),
+]
+INTERVALS = "± is half a 95% interval over episodes."
+
+
+def plot_file(chosen: Path | None, stem: str, as_json: bool) -> Path | None:
+    """Where to write a plot. With --json, there is one only on request."""
+    if chosen is None:
+        return None if as_json else vacant(Path(f"{stem}.png"))
+    if chosen.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise MapTaskError(f"{chosen}: end the plot's name in .png, .svg or .pdf")
+    return unused(chosen)
+
+
+def simulate(
+    *,
+    speaker: str = "utility",
+    follower: str = "standard",
+    episodes: int = 100,
+    seed: SeedOption = 0,
+    file: MapOption = None,
+    record: Path | None = None,
+    as_json: JsonOption = False,
+    settings: Annotated[Settings, FLAT] = Settings(),
+) -> None:
+    """Let a speaker and a follower play, and report how they did.
+
+    Parameters
+    ----------
+    speaker
+        random, fixed, incremental, guhe, utility, bayes, ppo, oracle, a trained folder, or module:Class.
+        Settings follow a name: utility,rate=0.1.
+    follower
+        standard, colour-blind, miscounting, hasty, careful, mixed, ppo, a trained folder, or module:Class.
+    episodes
+        How many pairs play, each through --maps maps.
+    record
+        Write each episode's record into this folder.
+    """
+    from ..lab.simulate import simulate as play
+
+    settings, pair = choose_maps(settings, file)
+    with progress_bar("Playing", episodes) as progress:
+        summary = play(speaker, follower, episodes, settings, seed, pair, record, progress)
+    if as_json:
+        return print_json(summary.to_dict())
+    rows = [(name.replace("_", " "), f"{each:.3f}") for name, each in summary.measures.items()]
+    rows.append(("colour rate by map", " ".join(f"{rate:.2f}" for rate in summary.rates())))
+    return print_table(f"{speaker} with {follower}, {episodes} episodes", ("measure", "mean"), rows, INTERVALS)
+
+
+def compare(
+    *,
+    speakers: Annotated[tuple[str, ...], Parameter(alias="--speaker")] = ("incremental", "utility", "bayes", "ppo"),
+    followers: Annotated[tuple[str, ...], Parameter(alias="--follower")] = ("standard", "mixed"),
+    worlds: tuple[World, ...] = (),
+    episodes: int = 40,
+    seed: SeedOption = 0,
+    out: PlotOption = None,
+    as_json: JsonOption = False,
+    settings: Annotated[Settings, FLAT] = Settings(),
+) -> None:
+    """Compare speakers by followers by worlds, on the same maps, in a table and a plot.
+
+    Parameters
+    ----------
+    speakers
+        Any that simulate takes, with spaces between.
+    followers
+        Any that simulate takes, with spaces between.
+    worlds
+        Left out: --world if it is given, and otherwise imap and varied.
+    episodes
+        For each combination.
+    """
+    from ..lab.compare import compare as play
+    from ..lab.compare import plot_comparison
+
+    if "world" in settings.model_fields_set:
+        if worlds:
+            raise MapTaskError("give --world or --worlds, not both")
+        worlds = (settings.world,)
+    worlds, plot = worlds or ("imap", "varied"), plot_file(out, "compare", as_json)
+    with progress_bar("Playing", episodes * len(worlds) * len(followers)) as progress:
+        results = play(speakers, followers, worlds, episodes, settings, seed, progress)
+    if plot:
+        plot.write_bytes(plot_comparison(results, plot.suffix))
+    keys = ("world", "follower", "speaker")
+    if as_json:
+        return print_json([dict(zip(keys, key, strict=True)) | each.to_dict() for key, each in results.items()])
+    columns = {"cost_per_leg": ".3f", "regret": ".3f", "miss_rate": ".3f", "words_per_leg": ".2f", "turns_per_leg": ".2f"}
+    rows = [(*key, *(f"{each.measures[name]:{spec}}" for name, spec in columns.items())) for key, each in results.items()]
+    header = (*keys, "cost", "regret", "misses", "words", "turns")
+    return print_table(f"Per leg, over {episodes} episodes", header, rows, f"{INTERVALS} The plot is {plot}.")
+
+
+def reproduce(
+    name: Literal["guhe", "imap"],
+    /,
+    *,
+    runs: int | None = None,
+    seed: SeedOption = 0,
+    out: PlotOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Simulate a published result afresh, and show it beside ours as a table and a plot.
+
+    Parameters
+    ----------
+    name
+        guhe: the models of 2008 and 2009. imap: our model of the people in the iMAP experiment.
+    runs
+        Simulated pairs. Left out: 500 for guhe, and 2,000 for imap.
+    """
+    study = import_module(f"..lab.reproduce.{name}", __package__)
+    runs, plot = study.RUNS if runs is None else runs, plot_file(out, name, as_json)
+    with progress_bar("Simulating", runs) as progress:
+        report = study.reproduce(runs, seed, progress)
+    if plot:
+        plot.write_bytes(study.plot(report, plot.suffix))
+    if as_json:
+        return print_json(report)
+    for table in study.tables(report):
+        print_table(*table)
+    return print(f"The plot is {plot}.")

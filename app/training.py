@@ -1,0 +1,88 @@
+"""The commands that train."""
+
+import shlex
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from ..game.errors import MapTaskError, blaming
+from ..lab.recipe import Knobs, Recipe, read_toml
+from .terminal import FLAT, JsonOption, print_json, print_table, progress_bar
+
+
+def train(
+    *,
+    out: Path | None = None,
+    resume: Annotated[list[Path] | None, Parameter(consume_multiple=(0, 1))] = None,
+    config: Path | None = None,
+    knobs: Annotated[Knobs, FLAT] = Knobs(),
+) -> None:
+    """Train an agent with PPO, with no display.
+
+    Parameters
+    ----------
+    out
+        A new folder for the weights, settings, logs and learning curve. Left out, one is made under runs/.
+    resume
+        Go on from the last checkpoint in this folder, or in --out.
+    config
+        A TOML file of the settings below. Options given here win.
+    """
+    from ..lab.run import Run
+    from ..lab.train import train as train_run
+
+    given: dict[str, Any] = (read_toml(config) if config else {}) | knobs.model_dump(exclude_unset=True)
+    if resume is None:
+        with blaming(config or "settings"):
+            recipe = Recipe(**given)
+        run = Run.create(out or Path("runs", f"{recipe.role}-{datetime.now():%Y%m%d-%H%M%S}"), recipe)
+    elif len(folders := {*resume, out} - {None}) == 1:
+        run = Run.open(Path(str(folders.pop())), given)
+    else:
+        raise MapTaskError("name the one folder to resume: --resume DIR")
+    folder = shlex.quote(str(run.folder))
+    print(f"Training the {run.recipe.role} in {folder}. If it is stopped, go on with --resume {folder}", flush=True)
+    with progress_bar("Training", run.recipe.updates, absolute=True) as progress:
+        baseline = train_run(run, progress)
+    print(f"Cost per leg on unseen maps: {run.results()[-1]['cost_per_leg']:.3f}, against {baseline:.3f} for {run.baseline}.")
+    giver = run.recipe.role == "giver"
+    print(f"Try it: maptask play --speaker {folder}" if giver else f"Try it: maptask simulate --follower {folder}")
+
+
+def sweep(
+    file: Path | None = None,
+    /,
+    *,
+    out: Path,
+    seeds: tuple[int, ...] = (),
+    jobs: int | None = None,
+    ray: str | None = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Train every combination of some settings, in parallel. Run it again to pick up where it stopped.
+
+    Parameters
+    ----------
+    file
+        A TOML file of training settings, with lists of values to try in a table named sweep.
+    out
+        The folder for the runs.
+    seeds
+        Seeds to train with, each a run.
+    jobs
+        Runs at once. Left out, one for each core.
+    ray
+        Run on the Ray cluster at this address, or on a new "local" one. Its nodes must all see --out.
+    """
+    from ..lab.sweep import plan_sweep, run_sweep
+
+    runs = plan_sweep(file, seeds, out)
+    with progress_bar("Sweeping", len(runs)) as progress:
+        rows = run_sweep(runs, jobs, ray, progress)
+    if as_json:
+        return print_json(rows)
+    header = ("run", "cost_per_leg", "miss_rate", "words_per_leg")
+    cells = [(row["run"], *(f"{row[name]:.3f}" for name in header[1:])) for row in rows]
+    return print_table("On unseen maps, at the end of each run", header, cells)

@@ -1,0 +1,86 @@
+"""What speakers have learned about a named player, kept from game to game."""
+
+import re
+import unicodedata
+from typing import Literal, TypeAlias
+
+import numpy as np
+from pydantic import FiniteFloat
+
+from ..agents.protocol import Memory, Speaker
+from ..game.compiled import Array
+from ..game.errors import MapTaskError, blaming, unknown
+from ..game.files import data_folder, read_text, replace_file
+from ..game.record import Beliefs, Entry
+
+Numbers: TypeAlias = FiniteFloat | list[FiniteFloat]
+
+
+class Knowledge(Entry):
+    turns: int
+    beliefs: Beliefs | None  # for people to read; the speaker goes by `memory`
+    memory: dict[str, Numbers]
+
+
+class Contents(Entry):
+    format: Literal["maptask-profile/1"] = "maptask-profile/1"
+    speakers: dict[str, Knowledge] = {}  # noqa: RUF012
+
+
+def profile_names() -> list[str]:
+    return sorted(path.stem for path in (data_folder() / "profiles").glob("*.json"))
+
+
+def lasting_parts(speaker: Speaker, memory: Memory) -> dict[str, Array]:
+    """Views of the numbers that are about the partner, by name. The memory is one game's."""
+    parts = {}
+    for name in speaker.lasting:
+        fields = memory[name].dtype.names
+        parts |= {f"{name}.{field}": memory[name][field] for field in fields} if fields else {name: memory[name]}
+    return parts
+
+
+class Profile:
+    def __init__(self, name: str) -> None:
+        self.name = unicodedata.normalize("NFC", " ".join(name.lower().split()))
+        if not re.fullmatch(r"\w[\w .'-]{0,59}", self.name):
+            raise MapTaskError(f"a profile's name has up to 60 letters, digits, spaces and hyphens, not {name!r:.70}")
+        self.path = data_folder() / "profiles" / f"{self.name}.json"
+
+    def read(self) -> Contents:
+        if not self.path.exists():
+            return Contents()
+        text = read_text(self.path, megabytes=20)
+        with blaming(self.path):
+            return Contents.model_validate_json(text)
+
+    def existing(self) -> Contents:
+        if not self.path.exists():
+            raise unknown("profile", self.name, profile_names() or ["none yet"])
+        return self.read()
+
+    def reset(self) -> None:
+        """Works on a damaged profile too."""
+        if not self.path.exists():
+            self.existing()
+        self.path.unlink()
+
+    def recall(self, name: str, speaker: Speaker, memory: Memory) -> None:
+        if not speaker.lasting:
+            raise MapTaskError(f"{name} keeps nothing about a player, so a profile would do nothing")
+        if known := self.read().speakers.get(name):
+            for key, part in lasting_parts(speaker, memory).items():
+                if key in known.memory:
+                    if np.shape(known.memory[key]) != part.shape[1:]:
+                        raise MapTaskError(f"{self.path}: {key} is damaged; reset the profile to start again")
+                    part[0] = known.memory[key]
+
+    def keep(self, name: str, speaker: Speaker, memory: Memory, beliefs: Beliefs | None) -> None:
+        """Save after one more turn."""
+        speakers = self.read().speakers
+        turns, numbers = (speakers[name].turns, speakers[name].memory) if name in speakers else (0, {})
+        numbers |= {key: part[0].tolist() for key, part in lasting_parts(speaker, memory).items()}
+        summary = beliefs and beliefs.model_copy(update={"ink": None})
+        contents = Contents(speakers=speakers | {name: Knowledge(turns=turns + 1, beliefs=summary, memory=numbers)})
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(self.path, contents.model_dump_json(indent=1).encode())

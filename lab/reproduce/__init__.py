@@ -1,0 +1,1 @@
+"""Published results beside ours. Each module has `RUNS`, `reproduce`, `tables` and `plot`."""
