@@ -45,7 +45,14 @@ def choose_best(view: Record, plan: Record, scene: Record, prices: Record, doubt
 
 @kernel
 def choose_all(
-    views: Array, plans: Array, partners: Array, trails: Array, scenes: Array, manners: Array, prices: Array, trials: Array
+    views: Array,
+    plans: Array,
+    partners: Array,
+    trails: Array,
+    scenes: Array,
+    manners: Array,
+    prices: Array,
+    trials: Array,
 ) -> None:
     for i in range(len(views)):
         view, plan, scene = views[i], plans[i], scenes[i]

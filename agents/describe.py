@@ -121,7 +121,9 @@ def related(sheet: Record, circle: Record, slot: int) -> int:
     """The members that are also next to something with the relatum's category and that attribute."""
     if circle.related[slot] < 0:
         values, members, found = sheet.values, 0, sheet.found[0]
-        for i in found[: gather(sheet, sheet.at[circle.target], (NEAR + NEXT_TO) * sheet.spacing, np.int64(NOBODY), found)]:
+        for i in found[
+            : gather(sheet, sheet.at[circle.target], (NEAR + NEXT_TO) * sheet.spacing, np.int64(NOBODY), found)
+        ]:
             like = values[slot, i] == values[slot, circle.relatum]
             if like & (values[CATEGORY, i] == values[CATEGORY, circle.relatum]):
                 for k in range(circle.count):

@@ -32,7 +32,9 @@ PARTNER = struct(
 )
 # What holds for one map: the latest landmarks whose colour was mentioned, and whether it was under ink. `trouble` is a
 # short memory of legs that ended badly, after which the pen may be astray.
-TRAIL = struct(page=complex, reach=float, count=np.int64, at=(complex, SIGHTINGS), inked=(float, SIGHTINGS), trouble=float)
+TRAIL = struct(
+    page=complex, reach=float, count=np.int64, at=(complex, SIGHTINGS), inked=(float, SIGHTINGS), trouble=float
+)
 
 
 @helper

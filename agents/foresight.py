@@ -16,9 +16,7 @@ from .resolver import READING, best_guess, candidate, lead, resolve
 # Every choice, by number: 16 sets of features for the leg's landmark, the same for a stand-in, then a distance.
 SETS = 1 << len(WAYS)
 SET_FEATURES = [sum(mask for bit, mask in enumerate(WAYS.values()) if number >> bit & 1) for number in range(SETS)]
-SET_NAMES = [
-    "+".join(way for way, mask in WAYS.items() if features & mask) or "category" for features in SET_FEATURES
-]
+SET_NAMES = ["+".join(way for way, mask in WAYS.items() if features & mask) or "category" for features in SET_FEATURES]
 CHOICE_FEATURES = np.array(SET_FEATURES * 2 + [0])
 CHOICE_MOVES = np.array([DESCRIBE] * SETS + [REANCHOR] * SETS + [WALK])
 WAY_MASKS = tuple(WAYS.values())
@@ -62,7 +60,9 @@ def stroke_loss(view: Record, index: int, pen: complex, stroke: Record, astray: 
 
 
 @helper
-def try_on(view: Record, plan: Record, sheet: Record, mind: Record, trial: Record, astray: float) -> tuple[float, float]:
+def try_on(
+    view: Record, plan: Record, sheet: Record, mind: Record, trial: Record, astray: float
+) -> tuple[float, float]:
     """The chance that a listener with that sheet draws the plan's instruction, and the loss if it does."""
     act, reading, pen = plan.instruction, trial.reading, mind.listener.pen
     reading.keep, trial.stroke.count = 2, 0

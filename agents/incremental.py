@@ -52,7 +52,9 @@ def extend(view: Record, plan: Record, preference: Record, features: int, move: 
 def select(view: Record, plan: Record, preference: Record) -> None:
     """Describe. If that fails, say more or correct it; then anchor the leg elsewhere; then give a distance."""
     move, kept = plan.said.move, plan.said.features & ~plan.feedback.different
-    features = extend(view, plan, preference, kept, move) if plan.tries or not preference.opening else preference.opening
+    features = (
+        extend(view, plan, preference, kept, move) if plan.tries or not preference.opening else preference.opening
+    )
     if plan.tries and (says(plan.feedback, NOT_FOUND) or features == plan.said.features):
         move = possible_move(plan, REANCHOR if move == DESCRIBE else WALK)
         plan.faulted = plan.feedback.unseen  # a mismatch belonged to the landmark just given up

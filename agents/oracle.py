@@ -23,7 +23,7 @@ def outcome(view: Record, plan: Record, sheet: Record, mind: Record, trial: Reco
     """The chance that the follower asks, and the expected loss from its drawing instead."""
     samples = 1
     for slot in range(SLOTS):
-        if 0 < mind.listener.blind[slot] + mind.listener.slip[slot] and mind.listener.blind[slot] < 1:
+        if mind.listener.blind[slot] + mind.listener.slip[slot] > 0 and mind.listener.blind[slot] < 1:
             samples = SAMPLES
     asks = loss = 0.0
     for sample in range(samples):

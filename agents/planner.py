@@ -136,6 +136,15 @@ def is_forced(plan: Record) -> bool:
 
 
 @helper
+def distance_word(view: Record, plan: Record) -> int:
+    """The shortest distance that reaches the leg's end."""
+    leg, word = view.legs[plan.leg], 1
+    while word < len(DISTANCES) - 1 and DISTANCES[word] < dot(leg.at - leg_start(view, plan.leg), COMPASS[leg.heading]):
+        word += 1
+    return word
+
+
+@helper
 def compose(view: Record, plan: Record, features: int, move: int, act: Record) -> None:
     """The act for a possible choice. A repair that only says more is an addition, which costs fewer words."""
     sheet, leg = view.sheet, view.legs[plan.leg]
@@ -148,10 +157,7 @@ def compose(view: Record, plan: Record, features: int, move: int, act: Record) -
         act.heading, act.stop = leg.heading, plan.leg == view.leg_count - 1
         act.side = 0 if move == WALK else plan.detour_side if move == REANCHOR else leg.side
     if move == WALK:
-        ahead = dot(leg.at - leg_start(view, plan.leg), COMPASS[leg.heading])
-        act.distance = 1
-        while act.distance < len(DISTANCES) - 1 and DISTANCES[act.distance] < ahead:
-            act.distance += 1
+        act.distance = distance_word(view, plan)
         return
     circle = head_circle(plan, move)
     head = add_node(act, sheet, circle.target, new)

@@ -63,7 +63,13 @@ def fit(sheet: Record, listener: Record, index: int, node: Record) -> float:
 @helper
 def fit_place(sheet: Record, listener: Record, index: int, node: Record) -> float:
     """The upper one has neighbours that fit the description as well as it does, and none of them is above it."""
-    at, own, company, beaten, found = sheet.at[index], fit(sheet, listener, index, node), -np.inf, -np.inf, sheet.found[0]
+    at, own, company, beaten, found = (
+        sheet.at[index],
+        fit(sheet, listener, index, node),
+        -np.inf,
+        -np.inf,
+        sheet.found[0],
+    )
     for k in range(gather(sheet, at, NEAR * sheet.spacing, index, found)):
         likeness = min(0.0, fit(sheet, listener, np.int64(found[k]), node) - own)
         company = max(company, likeness)

@@ -103,8 +103,16 @@ def compare(
     keys = ("world", "follower", "speaker")
     if as_json:
         return print_json([dict(zip(keys, key, strict=True)) | each.to_dict() for key, each in results.items()])
-    columns = {"cost_per_leg": ".3f", "regret": ".3f", "miss_rate": ".3f", "words_per_leg": ".2f", "turns_per_leg": ".2f"}
-    rows = [(*key, *(f"{each.measures[name]:{spec}}" for name, spec in columns.items())) for key, each in results.items()]
+    columns = {
+        "cost_per_leg": ".3f",
+        "regret": ".3f",
+        "miss_rate": ".3f",
+        "words_per_leg": ".2f",
+        "turns_per_leg": ".2f",
+    }
+    rows = [
+        (*key, *(f"{each.measures[name]:{spec}}" for name, spec in columns.items())) for key, each in results.items()
+    ]
     header = (*keys, "cost", "regret", "misses", "words", "turns")
     return print_table(f"Per leg, over {episodes} episodes", header, rows, f"{INTERVALS} The plot is {plot}.")
 

@@ -46,7 +46,9 @@ def train(
     print(f"Training the {run.recipe.role} in {folder}. If it is stopped, go on with --resume {folder}", flush=True)
     with progress_bar("Training", run.recipe.updates, absolute=True) as progress:
         baseline = train_run(run, progress)
-    print(f"Cost per leg on unseen maps: {run.results()[-1]['cost_per_leg']:.3f}, against {baseline:.3f} for {run.baseline}.")
+    print(
+        f"Cost per leg on unseen maps: {run.results()[-1]['cost_per_leg']:.3f}, against {baseline:.3f} for {run.baseline}."
+    )
     giver = run.recipe.role == "giver"
     print(f"Try it: maptask play --speaker {folder}" if giver else f"Try it: maptask simulate --follower {folder}")
 

@@ -34,7 +34,7 @@ class Display:
     def __init__(self, seat: Seat, game: int) -> None:
         self.seat, self.game, self.games = seat, game, seat.match.games
         self.view = seat.views[game]
-        self.camera: "Camera | None" = None
+        self.camera: Camera | None = None
 
     def heard(self) -> str:
         acts = unpack(self.view["heard"], self.games.lexicon)
@@ -73,7 +73,10 @@ class Display:
         way = f"heading {NAMES['heading'][leg['heading']]}, side {NAMES['side'][leg['side']]}"
         lines = [f"Follower: {self.heard()}"] if view["heard"]["count"] else []
         lines.append(f"Leg {plan['leg'] + 1} of {view['leg_count']}, try {plan['tries'] + 1}, {way}.")
-        lines += [f"{label}: {self.spell(each, origin)}." for label, each in zip(("Target", "Stand-in"), options, strict=False)]
+        lines += [
+            f"{label}: {self.spell(each, origin)}."
+            for label, each in zip(("Target", "Stand-in"), options, strict=False)
+        ]
         lines += [f"Nearby: {self.spell([i], origin)}." for i in circle["members"][: circle["count"]]]
         return "\n".join(lines)
 

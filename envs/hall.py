@@ -89,7 +89,12 @@ class Hall:
         if not self.started:
             raise ResetNeeded("call reset() before step()")
         actions, most = np.asarray(actions), self.learner.actions - 1
-        if actions.shape != (self.count,) or actions.dtype.kind not in "iu" or actions.min() < 0 or actions.max() > most:
+        if (
+            actions.shape != (self.count,)
+            or actions.dtype.kind not in "iu"
+            or actions.min() < 0
+            or actions.max() > most
+        ):
             raise MapTaskError(f"actions are {self.count} whole numbers from 0 to {most}, not {actions!s:.60}")
         numbers, rewards = np.empty((self.count, len(self.learner.names)), np.float32), np.empty(self.count)
         done, costs = np.zeros(self.count, bool), np.zeros(self.count)

@@ -41,7 +41,12 @@ class MapTaskEnv(Rendered, gymnasium.Env):
     metadata = METADATA
 
     def __init__(
-        self, role: Role, partner: str | Agent, observation: str = "numbers", render_mode: str | None = None, **options: Any
+        self,
+        role: Role,
+        partner: str | Agent,
+        observation: str = "numbers",
+        render_mode: str | None = None,
+        **options: Any,
     ) -> None:
         self.table = Table(role, partner, 1, read_options(observation, render_mode, options))
         self.observation, self.render_mode, self.display = observation, render_mode, Display(self.table, 0)

@@ -79,7 +79,9 @@ class Table(Seat):
             self.done[:] = self.any_done = False
         if ended:
             games = self.games
-            self.any_done = close_maps(games.referees, games.givers, games.settings.maps, self.costs, self.legs, self.done)
+            self.any_done = close_maps(
+                games.referees, games.givers, games.settings.maps, self.costs, self.legs, self.done
+            )
             self.match.turn_page()
             if self.any_done and at_once:
                 self.match.restart(np.flatnonzero(self.done))

@@ -30,7 +30,9 @@ def plot_learning(rows: list[dict[str, float]], role: str, baseline: str, baseli
     figure, [axes] = panels(1, 1, width=5.5)
     axes.plot([row["steps"] / 1e6 for row in rows], [row["cost_per_leg"] for row in rows], "o-", ms=3, label="PPO")
     axes.axhline(baseline_cost, color=PALETTE[1], linestyle="--", label=baseline)
-    axes.set(xlabel="turns trained on (millions)", ylabel="cost per leg, on unseen maps", title=f"Learning the {role}'s role")
+    axes.set(
+        xlabel="turns trained on (millions)", ylabel="cost per leg, on unseen maps", title=f"Learning the {role}'s role"
+    )
     axes.set_ylim(0, 2 * max(baseline_cost, rows[-1]["cost_per_leg"]))
     axes.legend(frameon=False)
     return encode(figure)

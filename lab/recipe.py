@@ -12,7 +12,9 @@ from ..game.errors import MapTaskError, blaming, unknown
 from ..game.files import read_text
 from ..game.settings import Role, Seed, Settings
 
-Names: TypeAlias = Annotated[tuple[str, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)]
+Names: TypeAlias = Annotated[
+    tuple[str, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
+]
 
 
 class Knobs(Settings):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -82,7 +81,9 @@ def advance(model: PPO, recipe: Recipe, first: int, last: int, progress: Callabl
             if not any(sign in str(error).lower() for sign in ("nan", "overflow")):
                 raise
         if not healthy or not abs(model.logger.name_to_value["train/value_loss"]) < 1e8:
-            raise MapTaskError(f"training diverged at update {update + 1}: lower learning_rate; the last checkpoint is kept")
+            raise MapTaskError(
+                f"training diverged at update {update + 1}: lower learning_rate; the last checkpoint is kept"
+            )
         progress(update + 1)
 
 

@@ -81,7 +81,9 @@ def stack_results(results: Sequence[tuple[MapPair, Array, Score | None]]) -> pyg
     for i, (pair, line, score) in enumerate(results):
         corner = pygame.Vector2(i % columns * width, i // columns * height) * scale
         picture.blit(draw_pair(pair, scale, line, score.missed if score else None), corner)
-        outcome = f"{score.hit} of {score.legs} legs hit, cost {score.cost / score.legs:.2f} a leg" if score else "unfinished"
+        outcome = (
+            f"{score.hit} of {score.legs} legs hit, cost {score.cost / score.legs:.2f} a leg" if score else "unfinished"
+        )
         caption = font(round(2.6 * scale)).render(f"Map {i + 1}: {outcome}", True, TEXT)
         picture.blit(caption, caption.get_rect(center=corner + pygame.Vector2(width / 2, height - CAPTION) * scale))
     return picture

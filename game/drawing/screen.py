@@ -1,11 +1,9 @@
 """Opening the display, and a plain window that shows frames."""
 
-import os
 
 import pygame
 
 from ..compiled import Array
-from ..errors import MapTaskError
 
 
 def show_frame(frame: Array, side: int = 768) -> None:
