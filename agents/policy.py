@@ -19,7 +19,7 @@ FORMAT, FILE, MEGABYTES = "maptask-policy/1", "policy.safetensors", 100
 
 @dataclass(frozen=True, eq=False)
 class Policy:
-    """Layers of (weights, biases), with tanh between them. `observes` names its inputs."""
+    """Layers of (weights, biases), with ReLU between them. `observes` names its inputs."""
 
     role: Role
     observes: tuple[str, ...]
@@ -30,7 +30,7 @@ class Policy:
         values = [observations]
         for depth, (weights, biases) in enumerate(self.layers, 1):
             summed = values[-1] @ weights.T + biases
-            values.append(np.tanh(summed) if depth < len(self.layers) else summed)
+            values.append(np.maximum(summed, 0) if depth < len(self.layers) else summed)
         return values
 
     def __call__(self, observations: Array) -> Array:

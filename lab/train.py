@@ -15,18 +15,12 @@ from ..envs.sb3 import MapTaskVecEnv
 from ..envs.table import LEARNERS
 from ..game.errors import MapTaskError
 from .checkpoint import restore, store
+from .ppo import Learner, Network
 from .recipe import Recipe
 from .run import Run
 from .simulate import simulate
 
 EVALUATION_SEED, EVALUATION_EPISODES = 2**62, 64  # training's own seeds are hashes, so these maps are unseen
-
-
-class Learner(PPO):
-    """PPO without the pass over every game's info at every step, whose result nothing here reads."""
-
-    def _update_info_buffer(self, infos: list[dict[str, Any]], dones: np.ndarray | None = None) -> None:
-        pass
 
 
 def build(recipe: Recipe) -> PPO:
@@ -36,7 +30,7 @@ def build(recipe: Recipe) -> PPO:
         raise MapTaskError(f"torch cannot use the device {recipe.device!r} here: try --device cpu") from None
     env = MapTaskVecEnv(recipe.role, recipe.envs, recipe.partners, **recipe.settings.model_dump())
     model = Learner(
-        "MlpPolicy",
+        Network,
         env,
         n_steps=recipe.horizon,
         batch_size=recipe.batch,
@@ -44,7 +38,7 @@ def build(recipe: Recipe) -> PPO:
         gamma=recipe.gamma,
         gae_lambda=recipe.gae_lambda,
         ent_coef=recipe.entropy,
-        policy_kwargs={"net_arch": list(recipe.hidden)},
+        policy_kwargs={"net_arch": list(recipe.hidden), "activation_fn": lambda: torch.nn.ReLU(inplace=True)},
         seed=recipe.seed % 2**32,
         device=recipe.device,
     )
