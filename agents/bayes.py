@@ -13,7 +13,7 @@ from .evidence import Observant, ink_chance
 from .foresight import CHOICE_FEATURES, CHOICE_MOVES, GUESS_COST, TRIAL, choices_for, rehearse, try_on
 from .imagine import GUESSES, IMAGINATION, MANNERS, close_leg, imagine, set_scene, weight
 from .planner import TRIES, is_forced, is_news, says
-from .protocol import Amount, Memory, Share
+from .protocol import Amount, Memory, Share, as_record
 
 PRICES = struct(question=float, carried=float, astray=float, curiosity=float, attempts=np.int64)
 
@@ -106,7 +106,7 @@ class Bayes(Observant):
 
     @cached_property
     def prices(self) -> Array:
-        return np.array([tuple(getattr(self, name) for name in PRICES.names or ())], PRICES)
+        return as_record(self, PRICES)
 
     def memory(self, count: int) -> Memory:
         manners = np.full((count, len(MANNERS)), 1 / len(MANNERS))

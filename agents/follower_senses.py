@@ -7,7 +7,7 @@ from ..game.geometry import BETWEEN, COMPASS, scaled
 from ..game.lexicon import CATEGORY, COLOUR, HIDDEN, SLOTS
 from .followers import ALONG, RESPONSES, SURE, Listener, listen, respond_all
 from .protocol import Memory, Steered
-from .resolver import CANDIDATES, fit_travel, lead, passing_point, perceive
+from .resolver import CANDIDATES, best_guess, fit_travel, lead, passing_point, perceive
 
 PER_CANDIDATE = ("exists", "fits", "trails", "lies well", "hidden", "colour differs", "other differs")
 HISTORY = ("colour has differed", "other has differed", "questions", "doubt")
@@ -77,7 +77,9 @@ def adopt(views: Array, minds: Array, histories: Array, actions: Array) -> None:
     for i in range(len(views)):
         mind, reading = minds[i], minds[i].reading
         if not views[i].over:
-            mind.response, colour, other = actions[i], False, False
+            # Told to guess, it must draw: a learner that may ask for ever puts off every miss, and never starts.
+            mind.response = best_guess(reading) if mind.pressed and actions[i] > ALONG else actions[i]
+            colour = other = False
             if mind.response < reading.count:
                 _, colour, other = mismatches(views[i].sheet, mind, reading.best[mind.response])
             latest = (colour, other, mind.response > ALONG, lead(reading) < 1)

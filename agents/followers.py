@@ -11,7 +11,7 @@ from ..game.lexicon import CATEGORY, COLOUR, HIDDEN, IMAP, SLOTS
 from ..game.turns import ACT, AGAIN, DIFFERS, GUESS, INSTRUCT, NOT_FOUND, OKAY, UNSEEN, WHICH, add_act, take_in
 from ..game.views import NOBODY
 from .pen import draw_instruction
-from .protocol import Amount, Follower, Memory, Share
+from .protocol import Amount, Follower, Memory, Share, as_record
 from .resolver import CANDIDATES, LISTENER, READING, best_guess, candidate, lead, perceive, resolve, runner_up
 
 # Responses, by number. Those below ALONG draw past the candidate of that rank.
@@ -166,7 +166,7 @@ class Listener(Follower):
 
     def memory(self, count: int) -> Memory:
         minds = np.zeros(count, MIND)
-        minds["traits"] = tuple(getattr(self, name) for name in TRAITS.names or ())
+        minds["traits"] = as_record(self, TRAITS)
         listeners = minds["listener"]
         minds["reading"]["keep"], listeners["astray"], listeners["passed"] = 2, SURE, NOBODY
         listeners["blind"][:, COLOUR], listeners["slip"][:, IMAP.slot("number")] = self.colour_blind, self.miscounts

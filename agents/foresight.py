@@ -45,6 +45,11 @@ def rehearse(view: Record, plan: Record, choice: int, trial: Record, depth: int)
 
 
 @helper
+def units_astray(view: Record, pen: complex, due: complex) -> float:
+    return min(FARTHEST, max(0.0, length(pen - due) - 2 * view.sheet.radius))
+
+
+@helper
 def stroke_loss(view: Record, index: int, pen: complex, stroke: Record, astray: float) -> float:
     """The cost of a stroke for a leg, if the line then goes on to the end of the next.
 
@@ -56,7 +61,7 @@ def stroke_loss(view: Record, index: int, pen: complex, stroke: Record, astray: 
     hit = False
     for i in range(stroke.count):
         hit |= crosses(stroke.points[i - 1] if i else pen, stroke.points[i], leg.hinge, leg.tip)
-    return MISS_COST * (not hit) + astray * min(FARTHEST, max(0.0, length(end - leg.at) - 2 * view.sheet.radius))
+    return MISS_COST * (not hit) + astray * units_astray(view, end, leg.at)
 
 
 @helper

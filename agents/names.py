@@ -9,8 +9,10 @@ from typing import Any, cast
 from ..game.acts import Role
 from ..game.errors import MapTaskError, blaming, unknown
 from .bayes import Bayes
+from .guhe import Guhe
 from .incremental import Fixed, Incremental, Random
 from .oracle import Oracle
+from .participant import Participant
 from .partners import PARTNERS, Mixed
 from .protocol import Follower, Speaker
 from .solo import SoloFollower, SoloSpeaker
@@ -21,6 +23,8 @@ SPEAKERS: dict[str, Speaker] = {
     "random": Random(),
     "fixed": Fixed(),
     "incremental": Incremental(),
+    "guhe": Guhe(),
+    "participant": Participant(),
     "utility": Utility(),
     "bayes": Bayes(),
     "oracle": Oracle(),

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Annotated, ClassVar, TypeAlias
 
+import numpy as np
 from pydantic import Field
 
 from ..game.compiled import Array
@@ -16,6 +17,11 @@ Memory: TypeAlias = dict[str, Array]
 # The kinds of number that agents' settings take.
 Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
 Amount: TypeAlias = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+def as_record(settings: object, kind: np.dtype) -> Array:
+    """The settings that a record type names, as an array of one that kernels can read."""
+    return np.array([tuple(getattr(settings, name) for name in kind.names or ())], kind)
 
 
 class Agent(ABC):

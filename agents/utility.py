@@ -8,6 +8,7 @@ from ..game.chance import logistic
 from ..game.compiled import Array, kernel
 from ..game.record import Beliefs
 from ..game.turns import AGAIN, OKAY, UNDO, W_ATTRIBUTE, W_CATEGORY, W_PLACE, W_RELATION
+from .actr import reinforced
 from .describe import FEATURE_NAMES, FEATURES, PLACE, RELATION, WAYS, features_of
 from .incremental import PREFERENCE, select_all
 from .planner import Planner, faults, is_news, says
@@ -37,7 +38,7 @@ def update_utilities(views: Array, plans: Array, utilities: Array, rate: float, 
             for feature in range(1, FEATURES):
                 if (credited | faulted) >> feature & 1:
                     reward = 1 - (faulted >> feature & 1) - WORD_PRICE * WORDS[feature]
-                    utilities[i, feature] += step * (reward - utilities[i, feature])
+                    utilities[i, feature] = reinforced(utilities[i, feature], reward, step)
 
 
 @dataclass(frozen=True)

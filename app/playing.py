@@ -3,15 +3,12 @@
 import secrets
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from ..game.errors import MapTaskError
 from ..game.files import data_folder, unused
 from ..game.settings import Maps, Settings, Size
 from .terminal import FLAT, Flag, MapOption, SeedOption, choose_maps, print_table
-
-if TYPE_CHECKING:
-    from ..lab.session import Session
 
 
 class Quick(Settings):
@@ -46,24 +43,25 @@ def play(
     record
         The folder for the game's record. Left out, it is in your data folder.
     """
+    from ..lab.profiles import Profile
+    from ..lab.session import PERSON, Session, check_player, rehearse
     from .window.play import play as open_window
 
-    records, sessions = record or data_folder() / "records", list["Session"]()
+    chosen, pair = choose_maps(settings, file)
+    kept = None if profile is None else Profile(profile)
+    check_player(speaker, kept, learn)
+    records, sessions = record or data_folder() / "records", list[Session]()
+    drawn = secrets.randbelow(10**9) if seed is None else seed
 
-    def new_session() -> "Session":
-        from ..lab.profiles import Profile
-        from ..lab.session import PERSON, Session
-
-        chosen, pair = choose_maps(settings, file)
-        kept = Profile(profile) if profile is not None else None
-        drawn = secrets.randbelow(10**9) if seed is None else seed
+    def new_session() -> Session:
         sessions.append(Session(speaker, PERSON, chosen, drawn, len(sessions), pair, records, kept, learn))
         return sessions[-1]
 
-    open_window(new_session, records)
-    for session in sessions:
-        if session.recorder and session.recorder.path.exists():
-            print(f"Recorded in {session.recorder.path}")
+    try:
+        open_window(new_session, lambda: rehearse(speaker, chosen, pair))
+    finally:
+        for session in sessions:
+            print(f"Recorded in {session.recorder and session.recorder.path}")
 
 
 def replay(file: Path, /, *, export: Path | None = None, verify: Flag = False) -> None:

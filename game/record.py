@@ -31,6 +31,12 @@ class Beliefs(Entry):
     features: dict[str, float]
     ink: list[list[float]] | None = None  # the chance of ink, on an even grid over the page, from the top row down
 
+    @model_validator(mode="after")
+    def makes_sense(self) -> Self:
+        if self.ink is not None and not (len({len(row) for row in self.ink}) == 1 and self.ink[0]):
+            raise MapTaskError("the rows of ink must all be as long")
+        return self
+
 
 class Header(Entry):
     format: Literal["maptask-record/1"] = "maptask-record/1"

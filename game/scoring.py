@@ -4,7 +4,7 @@ import math
 from typing import Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from .compiled import Array, Record, helper, kernel
 
@@ -59,9 +59,9 @@ def route_deviation(route: Array, line: Array) -> float:
 class Score(BaseModel):
     """The result of one map. `missed` lists legs by number, from 0."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    legs: int
+    legs: int = Field(ge=1)
     missed: tuple[int, ...]
     words: int
     turns: int
@@ -71,6 +71,12 @@ class Score(BaseModel):
     @property
     def hit(self) -> int:
         return self.legs - len(self.missed)
+
+    @property
+    def surplus(self) -> float:
+        """The part of the cost that is for extra line."""
+        talk = WORD_COST * self.words + TURN_COST * max(0, self.turns - self.legs)
+        return max(0.0, self.cost - talk - MISS_COST * len(self.missed))
 
     def agrees_with(self, other: Self) -> bool:
         mine, theirs = self.model_dump(), other.model_dump()

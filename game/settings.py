@@ -8,6 +8,7 @@ from .errors import MapTaskError, unknown
 from .lexicon import CATEGORIES
 
 Role: TypeAlias = Literal["giver", "follower"]
+ROLES: tuple[Role, Role] = "giver", "follower"
 World: TypeAlias = Literal["imap", "clean", "varied"]
 Size: TypeAlias = Literal["short", "full"]
 Maps: TypeAlias = Annotated[int, Field(ge=1, le=1000)]

@@ -7,6 +7,46 @@ import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.distributions import CategoricalDistribution
 from stable_baselines3.common.policies import ActorCriticPolicy
+from stable_baselines3.common.vec_env import VecEnvWrapper
+
+from ..agents.foresight import units_astray
+from ..envs.sb3 import MapTaskVecEnv
+from ..game.compiled import Array, kernel
+from ..game.views import leg_start
+
+
+@kernel
+def measure_astray(referees: Array, givers: Array, followers: Array, units: Array) -> None:
+    for i in range(len(referees)):
+        due = leg_start(givers[i], min(referees[i].agreed, givers[i].leg_count))
+        units[i] = units_astray(givers[i], followers[i].pen, due)
+
+
+class Shaped(VecEnvWrapper):
+    """Charges at once for a pen that has gone astray, and refunds it when the pen comes back.
+
+    The misses that follow come many turns later, too late to learn from. As a potential (Ng, Harada and Russell 1999)
+    this leaves the best policy as it was. The learner still never sees the pen.
+    """
+
+    def __init__(self, env: MapTaskVecEnv, price: float, gamma: float) -> None:
+        super().__init__(env)
+        self.hall, self.price, self.gamma = env.hall, price, gamma
+
+    def potential(self) -> Array:
+        units = np.empty(self.num_envs, np.float32)
+        for table, part in self.hall.tables:
+            measure_astray(table.games.referees, table.games.givers, table.games.followers, units[part])
+        return -self.price * units
+
+    def reset(self) -> Any:
+        observations, self.before = self.venv.reset(), self.potential()
+        return observations
+
+    def step_wait(self) -> Any:
+        observations, rewards, done, infos = self.venv.step_wait()
+        before, self.before = self.before, self.potential()
+        return observations, rewards + self.gamma * self.before - before, done, infos
 
 
 class Choices(CategoricalDistribution):

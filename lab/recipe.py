@@ -48,6 +48,8 @@ class Knobs(Settings):
         How far advantages look ahead before they trust the value function.
     entropy
         Weight of the bonus for exploring.
+    shaping
+        What the learner is charged, and later refunded, for each unit by which the pen is astray.
     hidden
         Widths of the hidden layers.
     checkpoints
@@ -69,6 +71,7 @@ class Knobs(Settings):
     gamma: float = Field(0.9, ge=0, le=1)
     gae_lambda: float = Field(0.8, ge=0, le=1)
     entropy: float = Field(0.01, ge=0, allow_inf_nan=False)
+    shaping: float = Field(0.1, ge=0, allow_inf_nan=False)
     hidden: tuple[Annotated[int, Field(ge=1, le=2048)], ...] = Field((64, 64), max_length=8)
     checkpoints: int = Field(20, ge=1, le=10_000)
     device: str = "cpu"

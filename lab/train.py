@@ -15,7 +15,7 @@ from ..envs.sb3 import MapTaskVecEnv
 from ..envs.table import LEARNERS
 from ..game.errors import MapTaskError
 from .checkpoint import restore, store
-from .ppo import Learner, Network
+from .ppo import Learner, Network, Shaped
 from .recipe import Recipe
 from .run import Run
 from .simulate import simulate
@@ -31,7 +31,7 @@ def build(recipe: Recipe) -> PPO:
     env = MapTaskVecEnv(recipe.role, recipe.envs, recipe.partners, **recipe.settings.model_dump())
     model = Learner(
         Network,
-        env,
+        Shaped(env, recipe.shaping, recipe.gamma),
         n_steps=recipe.horizon,
         batch_size=recipe.batch,
         n_epochs=recipe.epochs,

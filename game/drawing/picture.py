@@ -14,6 +14,7 @@ from ..files import unused
 from ..geometry import to_points
 from ..maps import MapPair
 from ..scoring import Score
+from ..settings import ROLES
 from .lines import WIDTH, draw_dot, draw_line
 from .outlines import distances_along, path
 from .page import draw_land, draw_page, draw_words
@@ -56,8 +57,7 @@ def draw_pair(
     size = round((2 * width + 3 * MARGIN) * scale), round((height + HEADING + MARGIN) * scale)
     picture = pygame.Surface(size, depth=32)
     picture.fill(BACKDROP)
-    roles: tuple[Role, Role] = "giver", "follower"
-    for i, role in enumerate(roles):
+    for i, role in enumerate(ROLES):
         page = draw_page(pair, role, scale) if line is None else draw_result(pair, role, scale, line, missed)
         area = page.get_rect(topleft=(round((MARGIN + i * (width + MARGIN)) * scale), round(HEADING * scale)))
         for spread in range(round(0.8 * scale), 0, -1):

@@ -1,17 +1,37 @@
 """Opening the display, and a plain window that shows frames."""
 
+import os
 
 import pygame
 
 from ..compiled import Array
+from ..errors import MapTaskError
+
+NO_DISPLAY = "there is no display to open a window on: run this on a desktop, or under xvfb-run"
+
+
+def open_display() -> None:
+    """Only the display: sound is slow to start. SDL falls back on an invisible one, which counts only if asked for."""
+    try:
+        pygame.display.init()
+    except pygame.error:
+        raise MapTaskError(NO_DISPLAY) from None
+    if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
+        close_display()
+        raise MapTaskError(NO_DISPLAY)
+    pygame.display.set_caption("maptask")
+
+
+def close_display() -> None:
+    pygame.display.quit()
 
 
 def show_frame(frame: Array, side: int = 768) -> None:
-    if not pygame.display.get_surface():
-        pygame.display.init()
-        pygame.display.set_mode((side, side))
-        pygame.display.set_caption("maptask")
+    window = pygame.display.get_surface()
+    if window is None:
+        open_display()
+        window = pygame.display.set_mode((side, side))
     pygame.event.pump()
     picture = pygame.surfarray.make_surface(frame.swapaxes(0, 1))
-    pygame.display.get_surface().blit(pygame.transform.smoothscale(picture, (side, side)), (0, 0))
+    window.blit(pygame.transform.smoothscale(picture, (side, side)), (0, 0))
     pygame.display.flip()

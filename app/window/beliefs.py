@@ -1,0 +1,62 @@
+"""What the speaker thinks of its partner, as bars that move and a heat map of where it thinks the ink is."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pygame
+
+from ...game.drawing.paper import shaded
+from ...game.drawing.style import BACKDROP, HIT, INK, MISS, MUTED, PAPER, TEXT, WHITE, blend
+from ...game.record import Beliefs, TurnEvent
+from ...lab.explain import last_change
+from .canvas import Box, Canvas
+
+ROW, LABEL = 25, 68  # points
+EASING = 8  # the rate at which a bar closes on its value, each second
+
+
+class BeliefPanel:
+    def __init__(self) -> None:
+        self.beliefs: Beliefs | None = None
+        self.shown: dict[str, float] = {}
+        self.changes: dict[str, float] = {}
+        self.ink: list[list[float]] | None = None
+        self.reason = ""
+
+    def follow(self, turns: Sequence[TurnEvent], discreet: bool = False) -> None:
+        """If `discreet`, the heat map waits for a leg to end: a new blot on it would give the landmark away."""
+        self.beliefs = turns[-1].beliefs if turns else None
+        self.changes, self.reason = last_change(turns)
+        closed = [turn for turn in turns if not discreet or any(act.kind == "okay" for act in turn.acts)]
+        source = (closed or turns[:1] or [None])[-1]
+        self.ink = source.beliefs.ink if source and source.beliefs else None
+
+    def update(self, seconds: float) -> None:
+        for name, value in (self.beliefs.features if self.beliefs else {}).items():
+            shown = self.shown.get(name, value)
+            self.shown[name] = shown + min(1, EASING * seconds) * (value - shown)
+
+    def draw_bars(self, canvas: Canvas, left: float, top: float, width: float) -> float:
+        """Returns where they end."""
+        if not self.beliefs:
+            return top + canvas.put(canvas.text("This speaker keeps no beliefs.", 15, MUTED, width=width), left, top)
+        top += 6 + canvas.put(canvas.text(f"{self.beliefs.measure.capitalize()} of each feature", 13, MUTED), left, top)
+        length = width - LABEL - 36
+        for name, value in list(self.beliefs.features.items())[:7]:
+            change, middle = self.changes.get(name, 0), top + ROW / 2
+            colour = HIT if change > 0 else MISS if change else blend(INK, WHITE, 0.35)
+            canvas.put(canvas.text(name[:10], 15, TEXT, bool(change)), left, middle, "midleft")
+            canvas.plate((left + LABEL, middle - 5, length, 10), blend(BACKDROP, WHITE, 0.3), 5)
+            filled = 10 + (length - 10) * min(1, max(0, self.shown.get(name, value)))
+            canvas.plate((left + LABEL, middle - 5, filled, 10), colour, 5)
+            canvas.put(canvas.text(f"{value:.2f}", 13, MUTED), left + width, middle, "midright")
+            top += ROW
+        return top
+
+    def draw_ink(self, canvas: Canvas, size: tuple[float, float], box: Box) -> None:
+        if self.ink:
+            left, top, width, height = box
+            canvas.put(canvas.text("Its guess at the ink", 13, MUTED), left + width / 2, top, "midtop")
+            area, _ = canvas.fit(size, (left, top + 22, width, height - 22))
+            heat: pygame.Surface = shaded(PAPER, INK, np.array(self.ink).T, area.size)
+            canvas.page(heat, area)

@@ -1,0 +1,179 @@
+"""The screen on which a person follows: their map, the dialogue, their replies and the speaker's beliefs."""
+
+from collections.abc import Callable
+from functools import partial
+from random import Random
+
+import numpy as np
+import pygame
+from pygame_gui.elements import UIButton
+
+from ...game.acts import Act
+from ...game.drawing.style import MUTED, PEN, TEXT
+from ...game.english import say
+from ...game.geometry import to_pairs
+from ...game.maps import Landmark
+from ...lab.session import Session
+from .beliefs import BeliefPanel
+from .canvas import Canvas
+from .pen import ARROWS, Pad
+from .stage import Screen, Stage
+from .transcript import draw_transcript
+
+INKED = Act(kind="hidden", attribute="colour")
+REPLIES = (
+    ("Which one? (W)", pygame.K_w, Act(kind="which")),
+    ("Can’t find it (N)", pygame.K_n, Act(kind="not_found")),
+    ("Can’t see the colour (C)", pygame.K_c, INKED),
+    ("Say again (A)", pygame.K_a, Act(kind="again")),
+)
+HINT = "Drag to draw, or use the arrow keys and Enter. Click a landmark, or press Tab, to say how yours looks."
+PANEL, COLUMN = 280, 430  # widths
+
+
+def remarks_on(landmark: Landmark) -> list[Act]:
+    attributes = landmark.attributes
+    shown = {name: value for name, value in attributes.items() if name != "category"} or attributes
+    return [INKED if value is None else Act(kind="differs", attribute=name, value=value) for name, value in shown.items()]
+
+
+def label(remark: Act) -> str:
+    return "It’s under ink" if remark == INKED else say([remark], Random(1)).rstrip(".")
+
+
+class Following(Screen):
+    def __init__(self, stage: Stage, session: Session, then: Callable[[], None], panel: bool = True) -> None:
+        super().__init__(stage)
+        self.session, self.then, self.panel_open = session, then, panel
+        self.pad, self.panel = Pad(session.current.pair), BeliefPanel()
+        self.noted: list[Act] = []  # remarks that wait for the next acknowledgement
+        self.strokes, self.scrolled = 0, 0
+        self.listen()
+
+    def listen(self) -> None:
+        self.session.give()
+        self.panel.follow(self.session.current.turns, discreet=True)
+
+    def build(self, canvas: Canvas) -> None:
+        shift = 0 if self.panel_open else (PANEL + 20) / 2
+        self.pad.build(canvas, (20 + shift, 20, 492, 680))
+        self.left, half, button = 530 + shift, (COLUMN - 10) / 2, self.stage.button
+        for i, (words, key, act) in enumerate(REPLIES):
+            button(words, (self.left + i % 2 * (half + 10), 514 + i // 2 * 48, half, 40), partial(self.remark, act), key)
+        self.undo_button = button("Undo (Z)", (self.left, 610, half, 40), self.undo, pygame.K_z, pygame.K_BACKSPACE)
+        button("Okay (Enter)", (self.left + half + 10, 610, half, 40), self.acknowledge, pygame.K_RETURN, main=True)
+        words = "Hide beliefs (B)" if self.panel_open else "Show beliefs (B)"
+        button(words, (self.left + COLUMN - 140, 20, 140, 32), self.toggle_panel, pygame.K_b)
+        self.menu: list[UIButton] = []
+        self.chosen: int | None = None
+
+    def toggle_panel(self) -> None:
+        self.panel_open = not self.panel_open
+        self.stage.show(self)
+
+    def reply(self, acts: list[Act], stroke: list[complex]) -> None:
+        self.choose(None)
+        self.session.answer(acts, to_pairs(stroke))
+        if self.session.over:
+            return self.then()
+        self.pad.settle(self.session.line)
+        self.noted, self.scrolled = [], 0
+        return self.listen()
+
+    def acknowledge(self) -> None:
+        """With nothing drawn it still leaves a dot, so that undoing it rubs out nothing else."""
+        self.strokes += 1
+        self.reply([Act(kind="okay"), *self.noted], self.pad.lift() or [self.pad.pen])
+
+    def remark(self, act: Act) -> None:
+        others = [each for each in self.noted if each.attribute != act.attribute]
+        if act.attribute and pygame.key.get_mods() & pygame.KMOD_SHIFT:
+            self.noted = [*others, act]
+            self.choose(None)
+        else:
+            self.reply([*others, act], [])
+
+    def undo(self) -> None:
+        if self.pad.stroke:
+            self.pad.lift()
+        elif self.strokes:
+            self.strokes -= 1
+            self.reply([Act(kind="undo")], [])
+
+    def choose(self, landmark: int | None) -> None:
+        """Offer what can be said of a landmark, or with None put the offer away."""
+        self.stage.remove(self.menu)
+        self.chosen, self.menu = landmark, []
+        if landmark is not None:
+            pad, canvas = self.pad, self.stage.canvas
+            below = pad.spots[landmark] * pad.scale + 1.35j * pad.pair.radius * pad.scale
+            x, y = (pygame.Vector2(below.real, below.imag) + pad.area.topleft - canvas.origin) / canvas.unit
+            acts = remarks_on(pad.pair.seen_by_follower[landmark])
+            if y + 38 * len(acts) > 710:
+                y -= 38 * len(acts) + 2.7 * pad.pair.radius * pad.scale / canvas.unit
+            for i, act in enumerate(acts):
+                width = max(170, 40 + canvas.text(label(act), 15).width / canvas.unit + 20)
+                box = (max(4, x - width / 2), y + 38 * i, width, 36)
+                self.menu.append(self.stage.button(f"{label(act)} ({i + 1})", box, partial(self.remark, act), 49 + i))
+
+    def choose_next(self, step: int) -> None:
+        """Go through the landmarks from the pen outward."""
+        order = np.abs(self.pad.spots - self.pad.pen).argsort().tolist()
+        self.choose(order[0 if self.chosen is None else (order.index(self.chosen) + step) % len(order)])
+
+    def handle(self, event: pygame.Event) -> None:
+        pad = self.pad
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self.choose(None)
+            pad.pressed = pad.locate(event.pos) if pad.area.collidepoint(event.pos) else None
+        elif event.type == pygame.MOUSEMOTION:
+            pad.drag(event.pos)
+        elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT and pad.pressed is not None:
+            pad.drag(event.pos)
+            if pad.dragging:
+                self.acknowledge()
+            else:
+                self.choose(pad.landmark_at(pad.pressed))
+                pad.pressed = None
+        elif event.type == pygame.MOUSEWHEEL:
+            self.scrolled = min(max(0, self.scrolled + event.y), len(self.session.current.turns) // 2)
+        elif event.type == pygame.KEYUP:
+            pad.held.discard(event.key)
+        elif event.type == pygame.KEYDOWN and event.key in ARROWS:
+            self.choose(None)
+            pad.press_arrow(event.key)
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_TAB:
+            self.choose_next(-1 if event.mod & pygame.KMOD_SHIFT else 1)
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            self.choose(None)
+            self.noted = []
+            pad.lift()
+
+    def update(self, seconds: float) -> bool:
+        self.panel.update(seconds)
+        if self.undo_button.is_enabled != bool(self.strokes or self.pad.stroke):
+            (self.undo_button.disable if self.undo_button.is_enabled else self.undo_button.enable)()
+        return self.pad.update(seconds)
+
+    def draw(self, canvas: Canvas) -> None:
+        episode, turns, left = self.session.episode, self.session.current.turns, self.left
+        self.pad.draw(canvas, self.chosen)
+        title = f"Map {len(episode.maps)} of {episode.header.settings.maps}"
+        canvas.put(canvas.text(title, 22, TEXT, True), left, 36, "midleft")
+        draw_transcript(canvas, (left, 62, COLUMN, 440), turns[: len(turns) - 2 * self.scrolled])
+        hint, colour = HINT, MUTED
+        if self.noted:
+            hint, colour = f"With your next line: {' and '.join(label(act).lower() for act in self.noted)}.", PEN
+        elif self.menu:
+            hint = "Choose what to say. Hold Shift to save it for your next line, and lose no turn."
+        canvas.put(canvas.text(hint, 14, colour, False, COLUMN), left, 662)
+        if self.panel_open:
+            self.draw_panel(canvas, left + COLUMN + 20)
+
+    def draw_panel(self, canvas: Canvas, left: float) -> None:
+        canvas.card((left, 20, PANEL, 680))
+        left, width = left + 16, PANEL - 32
+        canvas.put(canvas.text("What the speaker thinks", 18, TEXT, True), left, 34)
+        top = self.panel.draw_bars(canvas, left, 64, width)
+        canvas.put(canvas.text(self.panel.reason, 15, TEXT, False, width), left, top + 12)
+        self.panel.draw_ink(canvas, self.pad.pair.size, (left, 366, width, 318))

@@ -1,0 +1,59 @@
+"""A game from start to end: which screen follows which."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from threading import Thread
+
+from ...lab.session import Session
+from ...lab.standing import Standing, best_before
+from .following import Following
+from .results import Reveal, Summary
+from .stage import Stage
+from .start import Start
+
+
+def in_background(work: Callable[[], object]) -> Future:
+    """An executor's thread would keep the process alive after the window closes."""
+    future: Future = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future
+
+
+class Game:
+    """`rehearse` plays an unrecorded turn, so that all compiling is over before the person starts."""
+
+    def __init__(self, stage: Stage, new_session: Callable[[], Session], rehearse: Callable[[], object]) -> None:
+        self.stage, self.new_session, self.panel_open = stage, new_session, True
+        self.start = Start(stage, in_background(rehearse), self.begin)
+
+    def begin(self) -> None:
+        self.session = self.new_session()
+        self.best: Future[Standing | None] = in_background(lambda: best_before(self.session))
+        self.follow()
+
+    def follow(self) -> None:
+        self.following = Following(self.stage, self.session, self.reveal, self.panel_open)
+        self.stage.show(self.following)
+
+    def reveal(self) -> None:
+        session, self.panel_open = self.session, self.following.panel_open
+        self.stage.show(Reveal(self.stage, session.current, session.line, session.finished, self.go_on))
+
+    def go_on(self) -> None:
+        if self.session.finished:
+            self.stage.show(Summary(self.stage, self.session.episode, self.best.result(), self.begin))
+        else:
+            self.session.turn_page()
+            self.follow()
+
+
+def play(new_session: Callable[[], Session], rehearse: Callable[[], object]) -> None:
+    with Stage() as stage:
+        stage.run(Game(stage, new_session, rehearse).start)

@@ -1,0 +1,104 @@
+"""The screens after a map and after a game."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pygame
+
+from ...game.compiled import Array
+from ...game.drawing.lines import draw_line
+from ...game.drawing.picture import draw_mark, draw_result
+from ...game.drawing.style import BACKDROP, COLOURS, HIT, MUTED, PEN, RGB, ROUTE, TEXT, WHITE, blend
+from ...game.geometry import to_pairs
+from ...game.record import Episode, PlayedMap
+from ...game.settings import ROLES
+from ...lab.explain import lessons
+from ...lab.standing import Standing
+from .beliefs import BeliefPanel
+from .canvas import Canvas
+from .stage import Screen, Stage
+
+STAR = np.exp(2j * np.pi * np.arange(10) / 10) * -1j * np.tile([1, 0.48], 5)
+
+
+def draw_stars(canvas: Canvas, x: float, y: float, size: float, earned: int) -> None:
+    for i in range(3):
+        colour = blend(COLOURS["orange"], COLOURS["yellow"], 0.45) if i < earned else blend(BACKDROP, WHITE, 0.2)
+        corners = to_pairs(complex(*canvas.at(x + (i - 1) * 2.2 * size, y)) + STAR * size * canvas.unit)
+        pygame.draw.polygon(canvas.surface, colour, corners)
+        pygame.draw.aalines(canvas.surface, colour, True, corners)
+
+
+class Reveal(Screen):
+    """Both maps, with both routes."""
+
+    def __init__(self, stage: Stage, played: PlayedMap, line: Array, last: bool, then: Callable[[], None]) -> None:
+        super().__init__(stage)
+        assert played.score is not None
+        self.pair, self.score, self.line, self.last, self.then = played.pair, played.score, line.copy(), last, then
+
+    def build(self, canvas: Canvas) -> None:
+        places = [canvas.fit(self.pair.size, (20 + 484 * i, 52, 468, 648)) for i in range(2)]
+        self.pages = [
+            (draw_result(self.pair, role, scale, self.line, self.score.missed), area)
+            for role, (area, scale) in zip(ROLES, places, strict=True)
+        ]
+        words = "Results (Enter)" if self.last else "Next map (Enter)"
+        self.stage.button(words, (1010, 632, 230, 48), self.then, pygame.K_RETURN, pygame.K_SPACE, main=True)
+
+    def draw(self, canvas: Canvas) -> None:
+        for i, title in enumerate(("The giver’s map", "The follower’s map")):
+            canvas.put(canvas.text(title, 20, TEXT, True), 254 + 484 * i, 30, "center")
+            canvas.page(*self.pages[i])
+        canvas.card((990, 52, 270, 648))
+        score, standing = self.score, Standing.of([self.score])
+        draw_stars(canvas, 1125, 118, 30, standing.stars)
+        canvas.put(canvas.text(f"{score.hit} of {score.legs}", 46, TEXT, True), 1125, 192, "center")
+        canvas.put(canvas.text("legs hit", 18, MUTED), 1125, 232, "center")
+        facts = {"Giver’s words": score.words, "Extra turns": max(0, score.turns - score.legs)}
+        rows = facts | {"Lost to extra line": f"{score.surplus:.1f} legs", "Cost a leg": f"{score.cost / score.legs:.2f}"}
+        for i, (name, value) in enumerate(rows.items()):
+            canvas.put(canvas.text(name, 16, MUTED), 1012, 290 + 30 * i)
+            canvas.put(canvas.text(str(value), 16, TEXT, True), 1238, 290 + 30 * i, "topright")
+        scale = 10 * canvas.unit
+        for i, name in enumerate(("The route", "The line drawn", "A leg hit", "A leg missed")):
+            at = complex(*canvas.at(1030, 464 + 34 * i)) / scale
+            if i < 2:
+                draw_line(canvas.surface, at + np.array([-1.5, 1.5]), scale, (ROUTE, PEN)[i])
+            else:
+                draw_mark(canvas.surface, at, scale, missed=i == 3)
+            canvas.put(canvas.text(name, 16), 1062, 464 + 34 * i, "midleft")
+
+
+class Summary(Screen):
+    def __init__(self, stage: Stage, episode: Episode, best: Standing | None, again: Callable[[], None]) -> None:
+        super().__init__(stage)
+        self.episode, self.best, self.again, self.panel = episode, best, again, BeliefPanel()
+        self.standing = Standing.of([played.score for played in episode.maps if played.score])
+        self.panel.follow(episode.maps[-1].turns)
+        self.panel.changes, self.lessons = {}, lessons(episode)
+
+    def build(self, canvas: Canvas) -> None:
+        self.stage.button("Play again (Enter)", (420, 620, 210, 48), self.again, pygame.K_RETURN, main=True)
+        self.stage.button("Quit (Q)", (650, 620, 210, 48), self.stage.quit, pygame.K_q, pygame.K_ESCAPE)
+
+    def record_line(self) -> tuple[str, RGB]:
+        if self.best is None:
+            return "Your first game of this kind, and so your best so far.", MUTED
+        best = f"{self.best.hit} of {self.best.legs}"
+        return (f"A new best! It was {best}.", HIT) if self.standing > self.best else (f"Your best so far: {best}", MUTED)
+
+    def draw(self, canvas: Canvas) -> None:
+        standing, (words, colour) = self.standing, self.record_line()
+        canvas.card((180, 90, 450, 500))
+        draw_stars(canvas, 405, 200, 50, standing.stars)
+        canvas.put(canvas.text(f"{standing.hit} of {standing.legs}", 72, TEXT, True), 405, 320, "center")
+        lost = f", less {standing.surplus:.0f} for extra line" if standing.surplus > 0.5 else ""
+        canvas.put(canvas.text(f"legs hit{lost}", 22, MUTED), 405, 380, "center")
+        canvas.put(canvas.text(words, 17, colour, colour == HIT), 405, 470, "center")
+        canvas.put(canvas.text("The game is saved: watch it with maptask replay.", 14, MUTED), 405, 556, "center")
+        canvas.card((650, 90, 450, 500))
+        canvas.put(canvas.text("What the speaker learned about you", 22, TEXT, True), 680, 118)
+        top = self.panel.draw_bars(canvas, 680, 166, 390) + 20
+        for lesson in self.lessons:
+            top += 10 + canvas.put(canvas.text(lesson, 17, TEXT, False, 390), 680, top)

@@ -1,0 +1,124 @@
+"""The window: its loop, its widgets and the one screen that is showing."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import Self, TypeAlias
+
+import pygame
+import pygame_gui
+from pygame_gui.elements import UIButton
+
+from ...game.drawing.screen import close_display, open_display
+from ...game.drawing.sprites import sprite
+from ...game.drawing.style import BACKDROP
+from .canvas import HEIGHT, WIDTH, Box, Canvas
+from .theme import theme
+
+Action: TypeAlias = Callable[[], object]
+FRAME_RATE = 60
+SETTLE = 1.0  # seconds for which frames are drawn after anything happens; an idle window costs nothing
+SAME_KEYS = {pygame.K_KP_ENTER: pygame.K_RETURN}
+
+
+class Screen(ABC):
+    def __init__(self, stage: "Stage") -> None:
+        self.stage = stage
+
+    @abstractmethod
+    def build(self, canvas: Canvas) -> None:
+        """Make the widgets and the costly pictures. It is called again when the window changes size."""
+
+    @abstractmethod
+    def draw(self, canvas: Canvas) -> None: ...
+
+    def handle(self, event: pygame.Event) -> None:  # noqa: B027
+        """An event that no widget or shortcut took."""
+
+    def update(self, seconds: float) -> bool:
+        """Returns whether anything is moving."""
+        return False
+
+
+class Stage:
+    screen: Screen
+
+    def __init__(self, size: tuple[int, int] | None = None) -> None:
+        open_display()
+        pygame.font.init()
+        desktop = pygame.display.get_desktop_sizes()[0]
+        zoom = min(1.0, desktop[0] / WIDTH, desktop[1] / HEIGHT)
+        zoom = max(zoom, 0.8 * min(desktop[0] / WIDTH, desktop[1] / HEIGHT))
+        pygame.display.set_icon(sprite({"category": "birds", "kind": "owl", "colour": "orange"}, 32))
+        pygame.display.set_mode(size or (round(WIDTH * zoom), round(HEIGHT * zoom)), pygame.RESIZABLE)
+        self.size, self.running, self.idle = (0, 0), True, 0.0
+        self.actions: dict[UIButton, Action] = {}
+        self.keys: dict[int, list[UIButton]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        close_display()
+
+    def show(self, screen: Screen) -> None:
+        surface = pygame.display.get_surface()
+        assert surface is not None
+        self.screen, self.canvas, self.idle = screen, Canvas(surface), 0.0
+        if surface.size != self.size:
+            self.size = surface.size
+            self.manager = pygame_gui.UIManager(self.size, theme(self.canvas), enable_live_theme_updates=False)
+        self.manager.clear_and_reset()
+        self.actions, self.keys = {}, {}
+        screen.build(self.canvas)
+
+    def button(self, label: str, box: Box, action: Action, *keys: int, main: bool = False) -> UIButton:
+        """Of the buttons that share a key, the newest takes it."""
+        button = UIButton(self.canvas.rect(box), label, self.manager, object_id="#main" if main else None)
+        self.actions[button] = action
+        for key in keys:
+            self.keys.setdefault(key, []).insert(0, button)
+        return button
+
+    def remove(self, buttons: Iterable[UIButton]) -> None:
+        for button in buttons:
+            button.kill()
+            self.actions.pop(button, None)
+        self.keys = {key: [each for each in sharing if each in self.actions] for key, sharing in self.keys.items()}
+
+    def quit(self) -> None:
+        self.running = False
+
+    def dispatch(self, event: pygame.Event) -> None:
+        button = None
+        if event.type == pygame.QUIT:
+            self.quit()
+        elif event.type == pygame_gui.UI_BUTTON_PRESSED:
+            button = event.ui_element
+        elif event.type == pygame.KEYDOWN:
+            button = next(iter(self.keys.get(SAME_KEYS.get(event.key, event.key), ())), None)
+        if button in self.actions:
+            if button.is_enabled:
+                self.actions[button]()
+        elif not self.manager.process_events(event):
+            self.screen.handle(event)
+
+    def frame(self, events: Iterable[pygame.Event], seconds: float) -> None:
+        if pygame.display.get_window_size() != self.size:
+            self.show(self.screen)
+        self.idle += seconds
+        for event in events:
+            self.dispatch(event)
+            self.idle = 0.0
+        if self.screen.update(seconds) or self.idle < SETTLE:
+            self.manager.update(seconds)
+            self.canvas.surface.fill(BACKDROP)
+            self.screen.draw(self.canvas)
+            self.manager.draw_ui(self.canvas.surface)
+            pygame.display.flip()
+
+    def run(self, screen: Screen) -> None:
+        self.show(screen)
+        clock = pygame.Clock()
+        while self.running:
+            seconds = min(clock.tick(FRAME_RATE) / 1000, 0.1)
+            self.frame(pygame.event.get(), seconds)

@@ -1,0 +1,33 @@
+"""How pygame_gui's widgets look."""
+
+from typing import Any
+
+from ...game.drawing.style import BACKDROP, FONTS, HIT, MUTED, RGB, ROUTE, TEXT, WHITE, blend
+from .canvas import EDGE, Canvas
+
+
+def colours(ground: RGB, text: RGB, border: RGB) -> dict[str, str]:
+    grounds = {"normal": ground, "hovered": blend(ground, ROUTE, 0.1), "active": blend(ground, ROUTE, 0.25)}
+    grounds |= {"selected": ground, "disabled": blend(BACKDROP, WHITE, 0.4)}
+    found = {"dark_bg": WHITE, "text_cursor": TEXT}
+    for state, fill in grounds.items():
+        usable = state != "disabled"
+        found |= {f"{state}_bg": fill, f"{state}_border": border if usable else EDGE}
+        found[f"{state}_text"] = text if usable else blend(MUTED, BACKDROP, 0.4)
+    return {name: "#{:02x}{:02x}{:02x}".format(*colour) for name, colour in found.items()}
+
+
+def theme(canvas: Canvas) -> dict[str, Any]:
+    def font(size: int, weight: str) -> dict[str, Any]:
+        return {"name": f"lato{weight}{size}", "size": str(canvas.pixels(size)), "regular_path": str(FONTS / f"Lato-{weight}.ttf")}
+
+    shape = {"shape": "rounded_rectangle", "shape_corner_radius": str(canvas.pixels(8)), "shadow_width": "0"}
+    shape |= {"border_width": str(canvas.pixels(1)), "enable_arrow_buttons": "0"}
+    plain, strong = colours(WHITE, TEXT, blend(EDGE, ROUTE, 0.2)), colours(HIT, WHITE, HIT)
+    return {
+        "defaults": {"colours": plain},
+        "button": {"misc": shape, "font": font(15, "Regular")},
+        "#main": {"colours": strong, "misc": shape, "font": font(17, "Bold")},
+        "horizontal_slider": {"misc": shape | {"sliding_button_width": str(canvas.pixels(22))}},
+        "horizontal_slider.#sliding_button": {"colours": strong, "misc": shape},
+    }

@@ -1,0 +1,32 @@
+"""The dialogue as speech bubbles, the latest at the bottom."""
+
+from collections.abc import Sequence
+
+from ...game.drawing.style import BACKDROP, INK, MUTED, PEN, TEXT, WHITE, blend
+from ...game.record import TurnEvent
+from .canvas import Box, Canvas
+
+MARGIN, PADDING = 14, 10
+GROUNDS = {"giver": blend(WHITE, BACKDROP, 0.45), "follower": blend(WHITE, PEN, 0.13)}
+
+
+def draw_transcript(canvas: Canvas, box: Box, turns: Sequence[TurnEvent], size: float = 21) -> None:
+    """The giver's last turn stands out, in letters of that size."""
+    left, top, width, height = box
+    canvas.card(box)
+    bottom, spotlight = top + height - MARGIN, len(turns) - 1 - (len(turns) + 1) % 2
+    canvas.surface.set_clip(canvas.rect((left, top + 2, width, height - 4)))
+    for number in reversed(range(len(turns))):
+        turn, lit = turns[number], number == spotlight
+        room = (width - 2 * (MARGIN + PADDING)) * (1 if lit else 0.85)
+        colour = WHITE if lit else TEXT if number > spotlight else blend(TEXT, MUTED, 0.6)
+        words = canvas.text(turn.text, size if lit else 15, colour, False, room)
+        across = words.get_bounding_rect().right / canvas.unit + 2 * PADDING
+        down = words.height / canvas.unit + PADDING * (2 if lit else 1.2)
+        if bottom - down < top + MARGIN / 2 and number < spotlight:
+            break
+        x = left + MARGIN if turn.role == "giver" else left + width - MARGIN - across
+        canvas.plate((x, bottom - down, across, down), INK if lit else GROUNDS[turn.role])
+        canvas.put(words, x + PADDING, bottom - down / 2, "midleft")
+        bottom -= down + 7
+    canvas.surface.set_clip(None)

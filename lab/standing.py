@@ -1,0 +1,50 @@
+"""How well a person played: stars, and their best game so far."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from ..game.record import Header, ScoreEvent
+from ..game.scoring import Score
+from .session import PERSON, Session
+
+STARS = (0.5, 0.75, 0.9)  # the share of legs needed for each
+
+
+@dataclass(frozen=True, order=True)
+class Standing:
+    """`share` is that of the legs hit, less the price of extra line, so that scribbling wins nothing."""
+
+    share: float
+    hit: int
+    legs: int
+    surplus: float
+
+    @classmethod
+    def of(cls, scores: Sequence[Score]) -> Self:
+        hit, legs, surplus = (sum(getattr(score, name) for score in scores) for name in ("hit", "legs", "surplus"))
+        return cls(round((hit - surplus) / legs, 6), hit, legs, surplus)
+
+    @property
+    def stars(self) -> int:
+        return sum(self.share >= needed for needed in STARS)
+
+
+def skim(path: Path, like: Header) -> Standing | None:
+    """A person's standing in a finished game of the same kind. Only scores are parsed, as there may be thousands."""
+    with suppress(OSError, ValueError), path.open(encoding="utf-8") as file:
+        header = Header.model_validate_json(file.readline(10_000))
+        if (header.follower, header.settings, header.generated) == (PERSON, like.settings, like.generated):
+            scores = [ScoreEvent.model_validate_json(line).score for line in file if line.startswith('{"event":"score"')]
+            if len(scores) == header.settings.maps:
+                return Standing.of(scores)
+    return None
+
+
+def best_before(session: Session) -> Standing | None:
+    """Among the other records in the session's folder."""
+    own = session.recorder.path if session.recorder else None
+    others = [path for path in own.parent.glob("*.jsonl") if path != own] if own else []
+    return max(filter(None, (skim(path, session.episode.header) for path in others)), default=None)
