@@ -10,31 +10,40 @@ from ..game.compiled import Array, Record, assign, helper, kernel, struct
 from ..game.lexicon import COLOUR
 from ..game.turns import AGAIN, OKAY, UNDO
 from .evidence import Observant, ink_chance
-from .foresight import CHOICE_FEATURES, CHOICE_MOVES, GUESS_COST, TRIAL, choices_for, rehearse, try_on
-from .imagine import GUESSES, IMAGINATION, MANNERS, close_leg, imagine, set_scene, weight
+from .foresight import CHOICE_FEATURES, CHOICE_MOVES, GUESS_COST, SET_NAMES, SETS, TRIAL, choices_for, rehearse, try_on
+from .imagine import GUESSES, IMAGINATION, MANNERS, close_leg, imagine, misfit, open_leg, set_scene
 from .planner import TRIES, is_forced, is_news, says
 from .protocol import Amount, Memory, Share, as_record
 
 PRICES = struct(question=float, carried=float, astray=float, curiosity=float, attempts=np.int64)
+NEGLIGIBLE = 0.002  # a guess with less weight is not consulted
+FRONT_RUNNER = SET_NAMES.index("critical")  # tried first, so that poor choices drop out early
 
 
 @helper
 def expected_loss(view: Record, plan: Record, scene: Record, prices: Record, trial: Record, limit: float) -> float:
-    """What follows from the plan's instruction, summed over the guesses by weight. It gives up past `limit`."""
-    total = 0.0
-    for i in range(GUESSES):
-        guess = scene.guesses[i]
-        if weight(guess) >= scene.least_weight and total < limit:
-            draws, lost = try_on(view, plan, guess.sheet, guess.mind, trial, prices.astray)
+    """What follows from the plan's instruction, summed over the guesses by weight. It gives up past `limit`.
+
+    Guesses on which it does badly move to the front, where they will rule out other choices soonest.
+    """
+    total, order, front = 0.0, scene.order, 0
+    for k in range(GUESSES):
+        i = order[k]
+        if scene.weights[i] > NEGLIGIBLE and total < limit:
+            draws, lost = try_on(view, plan, scene.guesses[i].sheet, scene.guesses[i].mind, trial, prices.astray)
             asking = GUESS_COST + lost if plan.tries + 1 >= TRIES else prices.question + prices.carried * lost
-            total += weight(guess) / scene.total_weight * (draws * lost + (1 - draws) * asking)
+            loss = draws * lost + (1 - draws) * asking
+            total += scene.weights[i] * loss
+            if loss > prices.question / 2:
+                order[front], order[k], front = i, order[front], front + 1
     return total
 
 
 @helper
 def choose_best(view: Record, plan: Record, scene: Record, prices: Record, doubt: float, trial: Record) -> None:
     best = np.inf
-    for choice in range(choices_for(plan)):
+    for number in range(choices_for(plan)):
+        choice = number ^ FRONT_RUNNER if number < SETS else number
         cost = rehearse(view, plan, choice, trial, np.int64(0))
         cost -= prices.curiosity * doubt * (trial.plans[0].voiced >> COLOUR & 1)
         if cost < best:
@@ -59,9 +68,7 @@ def choose_all(
         if view.over:
             continue
         if plan.tries == 0 and not plan.repeat:
-            scene.turns, scene.origin_count = 0, scene.origin_count * (view.turn > 0)
-            set_scene(view, plan, partners[i], trails[i], scene)
-            imagine(view, plan, scene, manners[i], prices[0].attempts)
+            open_leg(view, plan, partners[i], trails[i], scene, manners[i])
         if not is_forced(plan):
             ink, known = ink_chance(partners[i], trails[i], view.legs[plan.leg].hinge)
             choose_best(view, plan, scene, prices[0], 4 * ink * (1 - ink) / (1 + known), trials[0])
@@ -81,9 +88,12 @@ def revise_all(
             continue
         assign(scene.said[scene.turns], plan.uttered)
         assign(scene.heard[scene.turns], plan.feedback)
+        for j in range(GUESSES):
+            scene.misfits[j] += misfit(view.stream, scene, scene.guesses[j], scene.turns)
         scene.turns += 1
         set_scene(view, plan, partners[i], trails[i], scene)
-        imagine(view, plan, scene, manners[i], prices[0].attempts)
+        wanted = GUESSES // 4 if says(plan.feedback, OKAY) else GUESSES // 2  # after okay, only their pens matter
+        imagine(view, plan, scene, manners[i], prices[0].attempts, wanted)
         if says(plan.feedback, OKAY):
             close_leg(scene, manners[i], view.stream)
 
@@ -102,7 +112,7 @@ class Bayes(Observant):
     carried: Share = 0.35
     astray: Amount = 0.08
     curiosity: Amount = 0.02
-    attempts: int = Field(400, ge=GUESSES, le=100_000)  # at guesses that fit a reply
+    attempts: int = Field(200, ge=0, le=100_000)  # at guesses that fit a reply
 
     @cached_property
     def prices(self) -> Array:

@@ -92,18 +92,17 @@ def alike(circle: Record, features: int) -> int:
     """The members that the category and those of `features` that are attributes also fit."""
     members = circle.same[CATEGORY]
     for slot in range(CATEGORY + 1, SLOTS):
-        if (features & circle.attributes) >> slot & 1:
-            members &= circle.same[slot]
+        members &= circle.same[slot] | ((features & circle.attributes) >> slot & 1) - 1  # all ones if it is not said
     return members
 
 
 @helper
 def place_among(circle: Record, members: int) -> int:
     """A direction in which the target is beyond all those members, or 0."""
-    for way in range(1, 5):
-        if members and not members & circle.level[way]:
-            return way
-    return 0
+    found = 0
+    for way in range(4, 0, -1):
+        found = found if members & circle.level[way] else way
+    return found if members else 0
 
 
 @helper

@@ -1,24 +1,23 @@
 """The giver as a policy sees it: what each choice would rule out, and the history of replies."""
 
-import math
-
 import numpy as np
 
-from ..game.compiled import Array, Record, helper, kernel, put
+from ..game.compiled import Array, Record, helper, kernel, put, struct
 from ..game.geometry import COMPASS, cross, crosses, length, scaled, square, unit
 from ..game.lexicon import CATEGORY, COLOUR, SLOTS
 from ..game.turns import DISTANCES, NOT_FOUND, WHICH
 from ..game.views import NOBODY, gather, leg_start
-from .describe import ATTRIBUTES, MEMBERS, PLACE, RELATION, WAYS, rivals
+from .describe import ATTRIBUTES, PLACE, RELATION, WAYS, rivals
 from .evidence import Observant, different_rate, ink_chance, unseen_rate
 from .foresight import CHOICE_FEATURES, CHOICE_MOVES, CHOICES, SET_NAMES, SETS
-from .planner import FIRST, REANCHOR, SECOND, STAND_IN, TRIES, WALK, distance_word, is_forced, says
+from .planner import FIRST, REANCHOR, SECOND, STAND_IN, TRIES, WALK, distance_word, is_forced, possible_move, says
 from .protocol import Memory, Steered
-from .resolver import NEAR, W_PASSED, fit_travel
+from .resolver import NEAR, W_PASSED, travel_all
 
 CRITICAL = WAYS["critical"]
 STAND_IN_SETS = 8  # those without a relation
 THREATS = SETS + STAND_IN_SETS + 8
+SIGHT = struct(threats=(np.float32, THREATS), left=(np.int64, SETS), last=(float, 3))
 NAMES = (
     *(f"rivals left by {name}" for name in SET_NAMES),
     *(f"stand-in's rivals left by {name}" for name in SET_NAMES[:STAND_IN_SETS]),
@@ -29,60 +28,72 @@ NAMES = (
     *("said colour", "said critical", "said place", "said relation", "said stand-in", "said distance"),
     *("ink here", "ink known here", "colour hidden rate", "colour differs rate", "critical differs rate"),
     *("colour evidence", "critical evidence", "question rate", "not found rate", "remark rate", "trouble"),
+    *("rivals left last turn", "distance last turn", "tries last turn"),
 )
 
 
 @helper
-def add_threats(view: Record, plan: Record, which: int, sets: int, weights: Array, threats: Array) -> None:
+def threat(sheet: Record, rival: int, target: int) -> float:
+    """The root of how much better a rival lies than the target. A power stands in for exp, which is slow."""
+    return max(0.0, 1 + (sheet.bounds[rival] - sheet.bounds[target]) / 32) ** 16
+
+
+@helper
+def add_threats(view: Record, plan: Record, which: int, sets: int, sight: Record, threats: Array) -> None:
     """Add up the rivals that each set of features leaves, each weighed by how well it lies for the instruction."""
     sheet, circle, leg = view.sheet, plan.circles[which], view.legs[plan.leg]
-    travel, at = leg.at - leg_start(view, plan.leg), sheet.at[circle.target]
-    heading = COMPASS[leg.heading]
-    own = fit_travel(sheet.spacing, travel, heading)
-    for k in range(circle.count):
-        weights[k] = math.exp(fit_travel(sheet.spacing, travel + sheet.at[circle.members[k]] - at, heading) - own)
+    travel_all(sheet, sheet.at[circle.target] - (leg.at - leg_start(view, plan.leg)), COMPASS[leg.heading])
     for number in range(sets):
-        left = rivals(sheet, circle, CHOICE_FEATURES[number] & (ATTRIBUTES if which == SECOND else -1))
-        k = 0
-        while left:
-            threats[number] += weights[k] * (left & 1)
-            left, k = left >> 1, k + 1
+        sight.left[number] = rivals(sheet, circle, CHOICE_FEATURES[number] & (ATTRIBUTES if which == SECOND else -1))
+    for k in range(circle.count):
+        weight = threat(sheet, circle.members[k], circle.target) ** 2
+        for number in range(np.uint64(sets)):
+            threats[number] += weight * (sight.left[number] >> k & 1)
 
 
 @helper
 def add_far_threats(view: Record, plan: Record, critical: int, threats: Array) -> None:
     """The same for landmarks beyond the circle, by attributes alone; then for all, as heard from a pen that is lost."""
-    sheet, leg, values = view.sheet, view.legs[plan.leg], view.sheet.values
-    travel, heading, found = leg.at - leg_start(view, plan.leg), COMPASS[leg.heading], view.sheet.found[0]
-    own, last = fit_travel(sheet.spacing, travel, heading), view.legs[plan.leg - 1].landmark if plan.leg else NOBODY
-    reach = length(travel) + NEAR * sheet.spacing
-    for i in found[: gather(sheet, leg.hinge - scaled(travel, 0.7), reach, leg.landmark, found)]:
-        if values[CATEGORY, i] == values[CATEGORY, leg.landmark] and i != leg.other:
-            offset = sheet.at[i] - leg.hinge
-            lie = fit_travel(sheet.spacing, travel + offset, heading) - own + W_PASSED * (i == last)
-            lost = math.exp(lie / 2)
-            far = lost * lost * (square(offset) >= (NEAR * sheet.spacing) ** 2)
-            colour = values[COLOUR, i] == values[COLOUR, leg.landmark]
-            other = values[critical, i] == values[critical, leg.landmark]
-            for number, fits in enumerate((True, colour, other, colour & other)):
-                threats[number] += far * fits
-                threats[4 + number] += lost * fits / 4
+    sheet, leg, values, found = view.sheet, view.legs[plan.leg], view.sheet.values, view.sheet.found[0]
+    travel, near, target = leg.at - leg_start(view, plan.leg), NEAR * sheet.spacing, leg.landmark
+    if plan.leg:
+        sheet.bounds[view.legs[plan.leg - 1].landmark] += W_PASSED
+    for k in range(gather(sheet, leg.hinge - scaled(travel, 0.7), length(travel) + near, target, found)):
+        i = found[k]
+        lost = threat(sheet, i, target) * ((values[CATEGORY, i] == values[CATEGORY, target]) & (i != leg.other))
+        far = lost * lost * (square(sheet.at[i] - leg.hinge) >= near * near)
+        colour, other = values[COLOUR, i] == values[COLOUR, target], values[critical, i] == values[critical, target]
+        for number, fits in enumerate((True, colour, other, colour & other)):
+            threats[number] += far * fits
+            threats[4 + number] += lost * fits / 4
 
 
 @helper
-def sense(view: Record, plan: Record, partner: Record, trail: Record, weights: Array, row: Array) -> None:
+def size_up(view: Record, plan: Record, critical: int, sight: Record) -> None:
+    """Threats hold for a whole leg. The stand-in's are added when there is first something to repair."""
+    threats = sight.threats
+    if plan.tries == 0:
+        for i in range(THREATS):
+            threats[i] = 0
+        if view.legs[plan.leg].other != NOBODY:
+            add_threats(view, plan, np.int64(SECOND), np.int64(SETS), sight, threats)
+        add_threats(view, plan, np.int64(FIRST), np.int64(SETS), sight, threats)
+        add_far_threats(view, plan, critical, threats[SETS + STAND_IN_SETS :])
+    elif plan.tries == 1 and plan.detour_side:
+        for i in range(STAND_IN_SETS):
+            threats[SETS + i] = 0
+        add_threats(view, plan, np.int64(STAND_IN), np.int64(STAND_IN_SETS), sight, threats[SETS:])
+
+
+@helper
+def sense(view: Record, plan: Record, partner: Record, trail: Record, sight: Record, row: Array) -> None:
     leg, circle, said, heard = view.legs[plan.leg], plan.circles[FIRST], plan.said, plan.feedback
-    between, stand_in, repairing = leg.other != NOBODY, plan.detour_side > 0, plan.tries > 0
-    for which in range(3):
-        if which == FIRST or (between if which == SECOND else stand_in):
-            first, sets = (SETS, STAND_IN_SETS) if which == STAND_IN else (0, SETS)
-            add_threats(view, plan, which, sets, weights, row[first:])
-    critical = COLOUR
+    between, stand_in, repairing, critical = leg.other != NOBODY, plan.detour_side > 0, plan.tries > 0, COLOUR
     for slot in range(COLOUR + 1, SLOTS):
         critical = slot if circle.attributes >> slot & 1 else critical
-    add_far_threats(view, plan, critical, row[SETS + STAND_IN_SETS :])
-    for i in range(THREATS):
-        row[i] = math.sqrt(row[i] / (1 + row[i]))
+    size_up(view, plan, critical, sight)
+    for j in range(THREATS):
+        row[j] = np.sqrt(sight.threats[j] / (np.float32(1) + sight.threats[j]))
     start, heading = leg_start(view, plan.leg), COMPASS[leg.heading]
     walked, travel = start + scaled(heading, DISTANCES[distance_word(view, plan)] + view.sheet.radius), leg.at - start
     i = put(row, THREATS, (stand_in, circle.relatum != NOBODY, between, crosses(start, walked, leg.hinge, leg.tip)))
@@ -100,32 +111,38 @@ def sense(view: Record, plan: Record, partner: Record, trail: Record, weights: A
     for slot in (COLOUR, critical):
         i = put(row, i, (partner.said[slot] / (partner.said[slot] + 5),))
     turns = partner.turns + 3
-    put(row, i, (partner.questions / turns, partner.denials / turns, partner.remarks / turns, trail.trouble))
+    i = put(row, i, (partner.questions / turns, partner.denials / turns, partner.remarks / turns, trail.trouble))
+    for j in range(len(sight.last)):
+        row[i + j] = sight.last[j] * (view.turn > 0)
 
 
 @kernel
-def sense_all(views: Array, plans: Array, partners: Array, trails: Array, weights: Array, rows: Array) -> None:
+def sense_all(views: Array, plans: Array, partners: Array, trails: Array, sights: Array, rows: Array) -> None:
     for i in range(len(views)):
         for j in range(rows.shape[1]):
             rows[i, j] = 0
         if not views[i].over:
-            sense(views[i], plans[i], partners[i], trails[i], weights[0], rows[i])
+            sense(views[i], plans[i], partners[i], trails[i], sights[i], rows[i])
 
 
 @kernel
-def adopt(plans: Array, actions: Array) -> None:
+def adopt(plans: Array, sights: Array, actions: Array) -> None:
     for i in range(len(plans)):
         plans[i].choice.features, plans[i].choice.move = CHOICE_FEATURES[actions[i]], CHOICE_MOVES[actions[i]]
+        move, threats, number = possible_move(plans[i], plans[i].choice.move), sights[i].threats, actions[i] % SETS
+        left = threats[number] + threats[SETS + STAND_IN_SETS + number % 4]
+        left = threats[SETS + number % STAND_IN_SETS] if move == REANCHOR else left * (move != WALK)
+        put(sights[i].last, 0, (np.sqrt(left / (1.0 + left)), 1.0 * (move == WALK), min(1.0, plans[i].tries / TRIES)))
 
 
 class SteeredSpeaker(Observant, Steered):
     names, actions = NAMES, CHOICES
 
     def memory(self, count: int) -> Memory:
-        return super().memory(count) | {"actions": np.zeros(count, np.int64), "weights": np.zeros((count, MEMBERS))}
+        return super().memory(count) | {"actions": np.zeros(count, np.int64), "sights": np.zeros(count, SIGHT)}
 
     def look(self, views: Array, memory: Memory, moves: Array, observations: Array) -> None:
-        sense_all(views, memory["plans"], memory["partners"], memory["trails"], memory["weights"], observations)
+        sense_all(views, memory["plans"], memory["partners"], memory["trails"], memory["sights"], observations)
 
     def choose(self, views: Array, memory: Memory) -> None:
-        adopt(memory["plans"], memory["actions"])
+        adopt(memory["plans"], memory["sights"], memory["actions"])

@@ -4,6 +4,8 @@ A guess is the follower's map near the leg, and a simulated follower at it. It i
 told what was said on this leg, and kept if it answers as the real partner did.
 """
 
+import math
+
 import numpy as np
 
 from ..game.chance import below, jitter, uniform
@@ -11,25 +13,26 @@ from ..game.compiled import Array, Record, assign, clear, helper, struct
 from ..game.geometry import scaled, unit
 from ..game.lexicon import CATEGORY, COLOUR, HIDDEN, SLOTS
 from ..game.turns import ACT, OKAY, REPLY
-from ..game.views import NOBODY, Room, copy_landmark, gather, leg_start, sheet_type
+from ..game.views import NOBODY, NOWHERE, Room, copy_landmark, gather, index_sheet, leg_start, sheet_type
 from .evidence import different_rate, ink_chance
 from .followers import ALONG, EXPLAIN, MIND, SURE, decide, face_map, hear_act, respond
 from .partners import PARTNERS
 from .planner import FEEDBACK, TRIES, says, sum_up
 from .resolver import LISTENER, best_guess, resolve
 
-GUESSES, NEARBY, ROOM = 64, 24, Room(32, 0, 0)
+GUESSES, NEARBY, ROOM = 48, 24, Room(32, 0, 0)
 MISSING = EXTRA = 0.04  # the share of landmarks taken to be on one map only
 SURPRISE = 0.02  # the chance that the pen is not where any guess has it
 MANNERS = np.concatenate([PARTNERS[name].memory(1)["minds"]["traits"] for name in ("standard", "hasty", "careful")])
 UNLIKELY, UNTRIED = 0.02, 99  # the weight of a guess for each misfit, and the misfits of an empty slot
 SWAY = 0.3  # how far one leg moves the belief about the manner
-FAR = 1e4 + 0j  # where a missing landmark is put, so that the others keep their numbers
+FAR = complex(NOWHERE)  # where a missing landmark is put, so that the others keep their numbers
 
-GUESS = struct(misfits=np.int64, manner=np.int64, mind=MIND, sheet=sheet_type(ROOM))
+GUESS = struct(manner=np.int64, mind=MIND, sheet=sheet_type(ROOM))
 IMAGINATION = struct(
     count=np.int64,
     nearby=(np.int64, NEARBY),  # the giver's landmarks that the guessed maps copy
+    copy=sheet_type(ROOM),  # of those, unchanged
     inked=(float, NEARBY),
     differs=(float, SLOTS),
     turns=np.int64,  # on this leg
@@ -38,8 +41,9 @@ IMAGINATION = struct(
     origin_count=np.int64,
     origins=(LISTENER, GUESSES),  # where the follower may have stood at the leg's start
     guesses=(GUESS, GUESSES + 1),  # the last is a spare
-    total_weight=float,
-    least_weight=float,  # of a guess that is worth consulting
+    misfits=(np.int64, GUESSES),
+    weights=(float, GUESSES),
+    order=(np.int64, GUESSES),  # in which to consult them
     reply=REPLY,
     feedback=FEEDBACK,
 )
@@ -53,10 +57,17 @@ def set_scene(view: Record, plan: Record, partner: Record, trail: Record, scene:
     while gather(sheet, centre, reach, np.int64(NOBODY), found) > NEARBY:
         reach *= 0.93
     scene.count = gather(sheet, centre, reach, np.int64(NOBODY), found)
+    copy = scene.copy
+    copy.size, copy.radius, copy.spacing, copy.count = sheet.size, sheet.radius, sheet.spacing, scene.count
     for k in range(scene.count):
         scene.nearby[k], scene.inked[k] = found[k], ink_chance(partner, trail, sheet.at[found[k]])[0]
-    for slot in range(SLOTS):
-        scene.differs[slot] = different_rate(partner, slot) * (slot > CATEGORY)
+        copy_landmark(copy, k, sheet, scene.nearby[k])
+    for slot in range(CATEGORY + 1, SLOTS):
+        scene.differs[slot] = 0.0
+        for k in range(scene.count):
+            if copy.values[slot, k]:
+                scene.differs[slot] = min(0.99, different_rate(partner, slot))
+                break
 
 
 @helper
@@ -71,26 +82,38 @@ def alter(stream: Record, source: Record, sheet: Record, index: int, slot: int) 
 
 
 @helper
+def skip(stream: Record, chance: float) -> int:
+    """How many trials fail before one succeeds. Rare events are found faster so than by trying each."""
+    return int(min(NEARBY, math.log(1 - uniform(stream)) / math.log1p(-chance - 1e-9)))
+
+
+@helper
 def imagine_sheet(stream: Record, source: Record, scene: Record, sheet: Record) -> None:
-    sheet.size, sheet.radius, sheet.spacing, sheet.count = source.size, source.radius, source.spacing, scene.count
-    dryness = uniform(stream)  # one draw for all, as ink comes in blots
-    for k in range(scene.count):
-        copy_landmark(sheet, k, source, scene.nearby[k])
-        for slot in range(CATEGORY + 1, SLOTS):
-            if sheet.values[slot, k] and uniform(stream) < scene.differs[slot]:
+    assign(sheet, scene.copy)
+    for slot in range(CATEGORY + 1, SLOTS):
+        k = skip(stream, scene.differs[slot]) if scene.differs[slot] else NEARBY
+        while k < scene.count:
+            if sheet.values[slot, k]:
                 alter(stream, source, sheet, k, slot)
-        draw = uniform(stream)
-        if sheet.values[COLOUR, k] and (dryness if draw < 0.8 else uniform(stream)) < scene.inked[k]:
-            sheet.values[COLOUR, k] = HIDDEN
-        if draw < MISSING:
+            k += 1 + skip(stream, scene.differs[slot])
+    dryness = uniform(stream)  # one draw for most, as ink comes in blots
+    for k in range(scene.count):
+        draw = 5 * uniform(stream)
+        inked = (sheet.values[COLOUR, k] != 0) & ((draw if draw < 1 else dryness) < scene.inked[k])
+        sheet.values[COLOUR, k] = HIDDEN if inked else sheet.values[COLOUR, k]
+    k = skip(stream, MISSING + EXTRA)
+    while k < scene.count:
+        if uniform(stream) < MISSING / (MISSING + EXTRA):
             sheet.at[k] = FAR
-        elif draw < MISSING + EXTRA and sheet.count < ROOM.landmarks:
+        elif sheet.count < ROOM.landmarks:
             copy_landmark(sheet, sheet.count, sheet, k)
             sheet.at[sheet.count] += scaled(unit(jitter(stream, 1.0)), 2.4 * sheet.radius)
             for slot in range(CATEGORY + 1, SLOTS):
                 if sheet.values[slot, k] > 0:
                     alter(stream, source, sheet, sheet.count, slot)
             sheet.count += 1
+        k += 1 + skip(stream, MISSING + EXTRA)
+    index_sheet(sheet)
 
 
 @helper
@@ -121,65 +144,70 @@ def imagine_follower(view: Record, plan: Record, scene: Record, manners: Array, 
 
 
 @helper
-def put_to_test(stream: Record, scene: Record, guess: Record, limit: int) -> None:
-    """Count the ways in which a guess answers this leg's turns otherwise than the partner did, up to `limit`."""
-    mind, reply, feedback = guess.mind, scene.reply, scene.feedback
-    guess.misfits = 0
-    for turn in range(scene.turns):
-        heard = scene.heard[turn]
-        reply.turn.count = reply.stroke.count = 0
-        hear_act(mind, scene.said[turn])
-        resolve(guess.sheet, mind.listener, mind.instruction, mind.reading)
-        response = decide(stream, mind)
-        if says(heard, OKAY) != (response <= ALONG):  # made to go along with what happened, at a price
-            guess.misfits, response = guess.misfits + 1, best_guess(mind.reading) if says(heard, OKAY) else EXPLAIN
-        respond(guess.sheet, stream, mind, response, reply)
-        sum_up(reply.turn, feedback)
-        guess.misfits += (feedback.kinds != heard.kinds) | (feedback.different != heard.different)
-        if guess.misfits >= limit:
-            break
+def misfit(stream: Record, scene: Record, guess: Record, turn: int) -> int:
+    """Tell a guess one of this leg's turns. Returns in how many ways it answers otherwise than the partner did."""
+    mind, reply, feedback, heard = guess.mind, scene.reply, scene.feedback, scene.heard[turn]
+    reply.turn.count = reply.stroke.count = 0
+    hear_act(mind, scene.said[turn])
+    resolve(guess.sheet, mind.listener, mind.instruction, mind.reading)
+    response = decide(stream, mind)
+    forced = says(heard, OKAY) != (response <= ALONG)  # made to go along with what happened, at a price
+    if forced:
+        response = best_guess(mind.reading) if says(heard, OKAY) else EXPLAIN
+    respond(guess.sheet, stream, mind, response, reply)
+    sum_up(reply.turn, feedback)
+    return forced + np.int64((feedback.kinds != heard.kinds) | (feedback.different != heard.different))
 
 
 @helper
-def weight(guess: Record) -> float:
-    return UNLIKELY**guess.misfits
-
-
-@helper
-def imagine(view: Record, plan: Record, scene: Record, manners: Array, attempts: int) -> None:
-    """Fill the scene's guesses with the best fitting of up to `attempts`."""
-    guesses, spare, worst = scene.guesses, scene.guesses[GUESSES], 0
+def imagine(view: Record, plan: Record, scene: Record, manners: Array, attempts: int, wanted: int) -> None:
+    """Replace the guesses that fit worst, until `wanted` of them fit in full or the attempts run out."""
+    misfits, worst, fitting = scene.misfits, 0, 0
     for i in range(GUESSES):
-        guesses[i].misfits = UNTRIED
+        worst, fitting = i if misfits[i] > misfits[worst] else worst, fitting + (misfits[i] == 0)
     for _ in range(attempts):
-        guess = guesses[worst] if guesses[worst].misfits == UNTRIED else spare
-        limit = guesses[worst].misfits
+        if fitting >= wanted:
+            break
+        guess, count = scene.guesses[GUESSES if scene.turns else worst], 0
         imagine_sheet(view.stream, view.sheet, scene, guess.sheet)
         imagine_follower(view, plan, scene, manners, guess)
-        put_to_test(view.stream, scene, guess, limit)
-        if guess.misfits < limit:
-            assign(guesses[worst], guess)
-            for i in range(GUESSES):
-                worst = i if guesses[i].misfits > guesses[worst].misfits else worst
-            if guesses[worst].misfits == 0:
-                break
-    scene.total_weight = 0.0
+        for turn in range(scene.turns):
+            count += misfit(view.stream, scene, guess, turn) if count < misfits[worst] else 0
+        if count < misfits[worst]:
+            if scene.turns:
+                assign(scene.guesses[worst], guess)
+            misfits[worst], fitting, was = count, fitting + (count == 0), misfits[worst]
+            for i in range(worst + 1, worst + 1 + GUESSES):
+                worst = i % GUESSES if misfits[i % GUESSES] > misfits[worst] else worst
+                if misfits[worst] == was:
+                    break
+    total = 0.0
     for i in range(GUESSES):
-        scene.total_weight += weight(guesses[i])
-    scene.least_weight = scene.total_weight / 500
+        scene.weights[i] = UNLIKELY ** misfits[i]
+        total += scene.weights[i]
+    for i in range(GUESSES):
+        scene.weights[i] /= total
+
+
+@helper
+def open_leg(view: Record, plan: Record, partner: Record, trail: Record, scene: Record, manners: Array) -> None:
+    scene.turns, scene.origin_count = 0, scene.origin_count * (view.turn > 0)
+    for i in range(GUESSES):
+        scene.misfits[i], scene.order[i] = UNTRIED, i
+    set_scene(view, plan, partner, trail, scene)
+    imagine(view, plan, scene, manners, np.int64(GUESSES), np.int64(GUESSES))
 
 
 @helper
 def close_leg(scene: Record, manners: Array, stream: Record) -> None:
     """Carry over where the guesses' pens have ended up, and which manners of following they bear out."""
-    total = scene.total_weight
     for manner in range(len(manners)):
         manners[manner] += SWAY * (0.02 / len(manners) - manners[manner])
     scene.origin_count, due = 0, uniform(stream)
     for i in range(GUESSES):
         guess = scene.guesses[i]
-        manners[guess.manner] += SWAY * 0.98 * weight(guess) / total
-        due += GUESSES * weight(guess) / total
+        manners[guess.manner] += SWAY * 0.98 * scene.weights[i]
+        due += GUESSES * scene.weights[i]
         while scene.origin_count < min(int(due), GUESSES):
             origin = scene.origins[scene.origin_count]
             assign(origin, guess.mind.listener)

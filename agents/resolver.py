@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from ..game.chance import fraction, mix
-from ..game.compiled import Record, assign, helper, struct
-from ..game.geometry import BETWEEN, COMPASS, dot, length, scaled, square, unit
+from ..game.compiled import Array, Record, assign, helper, struct
+from ..game.geometry import BETWEEN, COMPASS, dot, length, scaled, square
 from ..game.lexicon import CATEGORY, HIDDEN, IMAP, SLOTS
-from ..game.views import NOBODY, gather
+from ..game.views import NOBODY, gather, padded
 
 # Weights against a match, near the log odds in a world where one feature in twenty is wrong and has five values.
 W_HIDDEN, W_MISMATCH, W_CATEGORY = -1.6, -3.5, -7.0
@@ -17,7 +17,7 @@ W_PASSED = -2.0  # the landmark of the last stroke
 W_NOTHING = -5.5  # "it is not on my map", before the description's own improbability
 W_SPREAD, TEMPER = -1.8, 0.45  # from a pen that may be astray, travel counts this much and spreads this thin
 HOPELESS = -2.5  # a candidate this far below "it is not on my map" changes no decision, so it is not listed
-SPENT = -1000.0
+SPENT = np.float32(-1000)
 # Lengths, in the sheet's spacing.
 FALLOFF = 0.45  # a candidate loses 1 for each such step from the pen
 NEAR, NEXT_TO, WIDEST = 1.25, 0.75, 1.6
@@ -46,46 +46,44 @@ def perceive(sheet: Record, listener: Record, index: int, slot: int) -> int:
 
 
 @helper
-def agreement(seen: int, said: int, slot: int) -> float:
-    return (seen != said) * (W_HIDDEN if seen == HIDDEN else W_CATEGORY if slot == CATEGORY else W_MISMATCH)
-
-
-@helper
-def fit(sheet: Record, listener: Record, index: int, node: Record) -> float:
-    """How well a landmark has the attributes that a node gives it."""
-    weight = 0.0
+def fit_all(sheet: Record, listener: Record, node: Record, fits: Array) -> None:
+    """How well each landmark has the attributes that a node gives it. These loops have no branches, for speed."""
+    count = padded(sheet.count)
+    for i in range(count):
+        fits[i] = 0
     for slot in range(SLOTS):
-        if node.values[slot] > 0:
-            weight += agreement(perceive(sheet, listener, index, slot), np.int64(node.values[slot]), slot)
-    return weight
+        said, row = node.values[slot], sheet.values[slot]
+        if said > 0:
+            hidden, wrong = np.float32(W_HIDDEN), np.float32(W_CATEGORY if slot == CATEGORY else W_MISMATCH)
+            if listener.blind[slot] + listener.slip[slot] > 0:
+                row = sheet.found[0]
+                for j in range(sheet.count):
+                    row[j] = perceive(sheet, listener, j, slot)
+            for i in range(count):
+                fits[i] += np.float32(0) if row[i] == said else hidden if row[i] == HIDDEN else wrong
 
 
 @helper
-def fit_place(sheet: Record, listener: Record, index: int, node: Record) -> float:
+def fit_place(sheet: Record, index: int, place: int, fits: Array) -> float:
     """The upper one has neighbours that fit the description as well as it does, and none of them is above it."""
-    at, own, company, beaten, found = (
-        sheet.at[index],
-        fit(sheet, listener, index, node),
-        -np.inf,
-        -np.inf,
-        sheet.found[0],
-    )
+    at, company, beaten, found = sheet.at[index], -99.0, -99.0, sheet.found[0]
     for k in range(gather(sheet, at, NEAR * sheet.spacing, index, found)):
-        likeness = min(0.0, fit(sheet, listener, np.int64(found[k]), node) - own)
+        likeness = min(0.0, fits[found[k]] - fits[index])
         company = max(company, likeness)
-        beaten = max(beaten, likeness if dot(sheet.at[found[k]] - at, COMPASS[node.place]) > 0 else -np.inf)
+        beaten = max(beaten, likeness - 99 * (dot(sheet.at[found[k]] - at, COMPASS[place]) <= 0))
     return W_MISMATCH * math.exp(beaten) + W_HIDDEN * (1 - math.exp(company))
 
 
 @helper
-def fit_context(sheet: Record, listener: Record, index: int, act: Record, head: int) -> float:
+def fit_context(sheet: Record, index: int, act: Record, head: int) -> float:
     """How well a landmark has the place and the neighbours that an act gives one of its heads."""
-    weight = fit_place(sheet, listener, index, act.nodes[head]) if act.nodes[head].place else 0.0
+    place = act.nodes[head].place
+    weight = fit_place(sheet, index, place, sheet.fits[head]) if place else 0.0
     for node in range(act.count):
         if act.nodes[node].relation and act.nodes[node].parent == head:
             best, found = W_MISMATCH, sheet.found[0]
             for k in range(gather(sheet, sheet.at[index], NEXT_TO * sheet.spacing, index, found)):
-                best = max(best, fit(sheet, listener, np.int64(found[k]), act.nodes[node]))
+                best = max(best, sheet.fits[node, found[k]])
             weight += best
     return weight
 
@@ -94,18 +92,28 @@ def fit_context(sheet: Record, listener: Record, index: int, act: Record, head: 
 def fit_travel(spacing: float, offset: complex, heading: complex) -> float:
     """How likely a leg with that heading, or with 0 for any, is to move the pen by `offset`.
 
-    A very short move has little direction.
+    A very short move has little direction. Single precision lets a loop take twice as many at a time.
     """
-    distance = length(offset)
-    aside = (distance * square(heading) - dot(offset, heading)) / (distance + 2.0)
-    return distance * (-1 / (FALLOFF * spacing)) - W_HEADING * aside
+    x, y = np.float32(offset.real), np.float32(offset.imag)
+    across, down = np.float32(heading.real), np.float32(heading.imag)
+    distance = np.sqrt(x * x + y * y)
+    aside = (distance * (across * across + down * down) - x * across - y * down) / (distance + np.float32(2))
+    return distance * np.float32(-1 / (FALLOFF * spacing)) - np.float32(W_HEADING) * aside
 
 
 @helper
 def allow_astray(travel: float, astray: float) -> float:
     """The likelier of two accounts: the leg starts at the pen, or the pen is astray and it starts somewhere near."""
-    wandering = astray + W_SPREAD + TEMPER * travel
+    wandering = np.float32(astray + W_SPREAD) + np.float32(TEMPER) * travel
     return travel if travel > wandering else wandering
+
+
+@helper
+def travel_all(sheet: Record, origin: complex, heading: complex) -> None:
+    """Put in `bounds` how well each landmark lies from the origin."""
+    x, y, spacing = np.float32(origin.real), np.float32(origin.imag), sheet.spacing
+    for i in range(padded(sheet.count)):
+        sheet.bounds[i] = fit_travel(spacing, complex(sheet.x[i] - x, sheet.y[i] - y), heading)
 
 
 @helper
@@ -120,21 +128,14 @@ def staleness(listener: Record, index: int) -> float:
 
 @helper
 def bound_all(sheet: Record, listener: Record, act: Record) -> None:
-    """The most that each landmark could score as the first one named. These loops have no branches, for speed."""
-    bounds, at, count, spacing, astray = sheet.bounds, sheet.at, np.uint64(sheet.count), sheet.spacing, listener.astray
-    origin, heading, slack = listener.pen - scaled(COMPASS[act.side], BERTH * sheet.radius), COMPASS[act.heading], 0.0
-    if act.side == BETWEEN:
-        heading, slack = 0j, WIDEST / 2 / FALLOFF
-    for i in range(count):
-        bounds[i] = allow_astray(fit_travel(spacing, at[i] - origin, heading) + slack, astray)
-    for slot in range(SLOTS):
-        said, row = np.int64(act.nodes[0].values[slot]), sheet.values[slot]
-        if said > 0 and listener.blind[slot] + listener.slip[slot] > 0:
-            for j in range(sheet.count):
-                bounds[j] += agreement(perceive(sheet, listener, j, slot), said, slot)
-        elif said > 0:
-            for i in range(count):
-                bounds[i] += agreement(np.int64(row[i]), said, slot)
+    """The most that each landmark could score as the first one named."""
+    bounds, astray, slack = sheet.bounds, listener.astray, np.float32((act.side == BETWEEN) * WIDEST / 2 / FALLOFF)
+    origin = listener.pen - scaled(COMPASS[act.side], BERTH * sheet.radius)
+    travel_all(sheet, origin, 0j if act.side == BETWEEN else COMPASS[act.heading])
+    for node in range(act.count):
+        fit_all(sheet, listener, act.nodes[node], sheet.fits[node])
+    for i in range(padded(sheet.count)):
+        bounds[i] = allow_astray(bounds[i] + slack, astray) + sheet.fits[0, i]
     for passed in (listener.passed.landmark, listener.passed.other):
         if passed != NOBODY:
             bounds[passed] += W_PASSED
@@ -144,9 +145,9 @@ def bound_all(sheet: Record, listener: Record, act: Record) -> None:
 def most_promising(sheet: Record) -> int:
     """The landmark with the highest bound. Packed with its index into an integer, a bound compares many at a time."""
     bounds, best = sheet.bounds, np.int32(-(2**31))
-    for i in range(np.uint64(sheet.count)):
+    for i in range(padded(sheet.count)):
         bound = bounds[i] if bounds[i] > SPENT else SPENT
-        best = max(best, np.int32(np.int32(bound * 1024) << np.int32(10) | np.int32(i)))
+        best = max(best, np.int32(np.int32(bound * np.float32(1024)) << np.int32(10) | np.int32(i)))
     return np.int64(best & 1023)
 
 
@@ -168,20 +169,18 @@ def consider(reading: Record, landmark: int, other: int, score: float) -> None:
 
 
 @helper
-def weigh_gaps(sheet: Record, listener: Record, act: Record, first: int, reading: Record) -> None:
+def weigh_gaps(sheet: Record, listener: Record, act: Record, first: int, context: float, reading: Record) -> None:
     """The gaps beside one landmark. A gap is likelier if it is narrow and lies across the heading."""
     at, heading, found = sheet.at[first], COMPASS[act.heading], sheet.found[1]
-    own = fit(sheet, listener, first, act.nodes[0]) + staleness(listener, first)
-    own += fit_context(sheet, listener, first, act, np.int64(0))
+    own = sheet.fits[0, first] + staleness(listener, first) + context
     for k in range(gather(sheet, at, WIDEST * sheet.spacing, first, found)):
         second = np.int64(found[k])
         gap = sheet.at[second] - at
         travel = fit_travel(sheet.spacing, at + scaled(gap, 0.5) - listener.pen, heading)
-        score = own + allow_astray(travel, listener.astray) + staleness(listener, second)
-        score -= 2 * dot(unit(gap), heading) ** 2 + 1.5 * max(0.0, length(gap) / sheet.radius - 3.5)
+        score = own + allow_astray(travel, listener.astray) + staleness(listener, second) + sheet.fits[1, second]
+        score -= 2 * dot(gap, heading) ** 2 / (square(gap) + 1e-9) + 1.5 * max(0.0, length(gap) / sheet.radius - 3.5)
         if score > reading.floor:
-            score += fit(sheet, listener, second, act.nodes[1])
-            consider(reading, first, second, score + fit_context(sheet, listener, second, act, np.int64(1)))
+            consider(reading, first, second, score + fit_context(sheet, second, act, np.int64(1)))
 
 
 @helper
@@ -202,11 +201,11 @@ def resolve(sheet: Record, listener: Record, act: Record, reading: Record) -> No
             i = most_promising(sheet)
             if sheet.bounds[i] <= reading.floor:
                 break
-            if act.side == BETWEEN:
-                weigh_gaps(sheet, listener, act, i, reading)
-            else:
-                score = sheet.bounds[i] + fit_context(sheet, listener, i, act, np.int64(0))
-                consider(reading, i, np.int64(NOBODY), score)
+            context = fit_context(sheet, i, act, np.int64(0))
+            if act.side != BETWEEN:
+                consider(reading, i, np.int64(NOBODY), sheet.bounds[i] + context)
+            elif sheet.bounds[i] + context > reading.floor:
+                weigh_gaps(sheet, listener, act, i, context, reading)
             sheet.bounds[i] = SPENT
 
 

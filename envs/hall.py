@@ -1,4 +1,4 @@
-"""Any number of games, split into tables that fit a core's cache and stepped on threads."""
+"""Any number of games, split into tables that are stepped on threads."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,7 +20,7 @@ from .display import Display, observation_space
 from .options import read_options
 from .table import LEARNERS, Table
 
-TABLE = 512  # games; beyond this, a step's passes over them fall out of the cache
+TABLE = 1024  # games: enough to make the calls into compiled code cheap, and few enough to share out evenly
 SMALLEST_TABLE = 48  # that is worth a thread
 MOST_GAMES = 200_000
 

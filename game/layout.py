@@ -9,7 +9,7 @@ import numpy as np
 from .chance import STREAM, below, between, jitter, uniform
 from .compiled import Record, helper, struct
 from .geometry import COMPASS, dot, length, normal, scaled, snap, square, unit
-from .views import NOBODY, USUAL, lay_leg, leg_start, locate, measure_route
+from .views import NOBODY, USUAL, lay_leg, leg_start, locate, measure_route, padded
 
 PAGE = 65 + 90j
 SHAPE = struct(
@@ -58,7 +58,7 @@ def is_free(draft: Record, at: complex, radius: float) -> bool:
     if not (edge < at.real < PAGE.real - edge and edge < at.imag < PAGE.imag - edge):
         return False
     x, y, hit = np.float32(at.real), np.float32(at.imag), False
-    for i in range(np.uint64(draft.discs)):
+    for i in range(padded(draft.discs)):
         dx, dy = draft.x[i] - x, draft.y[i] - y
         hit |= dx * dx + dy * dy < draft.reach[i]
     return not hit
@@ -156,6 +156,8 @@ def cut_legs(draft: Record, shape: Record, giver: Record) -> bool:
     """Cut the route into uneven legs. Say whether enough of them found room, the last among them."""
     route, stream = giver.route, draft.stream
     giver.start, giver.leg_count, giver.sheet.count, draft.discs = route.points[0], 0, 0, 0
+    for i in range(MAX_DISCS):
+        draft.reach[i] = 0
     for i in range(route.count):
         block(draft, route.points[i], (1.32 if 0 < i < route.count - 1 else 2.1) * shape.radius)
     total = 0.0
@@ -171,7 +173,9 @@ def cut_legs(draft: Record, shape: Record, giver: Record) -> bool:
             if placed:
                 done = along
                 break
-    return placed and giver.leg_count >= shape.fewest_legs and giver.sheet.count < shape.most_landmarks
+        if i - giver.leg_count >= shape.most_legs - shape.fewest_legs:
+            return False
+    return placed and giver.sheet.count < shape.most_landmarks
 
 
 @helper

@@ -8,12 +8,14 @@ import numpy as np
 
 from .chance import STREAM
 from .compiled import Array, Record, helper, struct, trailing_zeros
-from .geometry import BETWEEN, bearing, length, scaled, square, unit
+from .geometry import BETWEEN, bearing, length, scaled, unit
 from .lexicon import SLOTS
-from .turns import TURN
+from .turns import MAX_NODES, TURN
 
 GATE_REACH = 4.0  # how far a gate extends beyond the route
 NOBODY = -1
+LANES = 32  # rows are padded to a multiple of this, so that a vectorised loop has no slow remainder
+NOWHERE = 1e4  # the coordinate of the padding
 
 
 class Room(NamedTuple):
@@ -24,7 +26,7 @@ class Room(NamedTuple):
     route: int
 
 
-USUAL, LARGE = Room(96, 64, 256), Room(1000, 640, 4000)
+USUAL, LARGE = Room(64, 48, 192), Room(1024, 640, 4000)
 
 # A leg ends where the route meets its gate: `at`, which is `along` units from the route's start.
 LEG = struct(
@@ -43,7 +45,7 @@ LEG = struct(
 def sheet_type(room: Room) -> np.dtype:
     """One player's landmarks. `radius` is their drawn size, and `spacing` the side of the square each has to itself.
 
-    Each attribute is a row of `values`, so that a search tests many landmarks at once. The last two are its workspace.
+    A search tests many landmarks at once, in the rows `x`, `y` and `values`. The last three fields are its workspace.
     """
     return struct(
         size=np.complex128,
@@ -51,8 +53,11 @@ def sheet_type(room: Room) -> np.dtype:
         spacing=np.float64,
         count=np.int64,
         at=(np.complex128, room.landmarks),
+        x=(np.float32, room.landmarks),
+        y=(np.float32, room.landmarks),
         values=(np.int16, (SLOTS, room.landmarks)),
-        bounds=(np.float64, room.landmarks),
+        bounds=(np.float32, room.landmarks),
+        fits=(np.float32, (MAX_NODES, room.landmarks)),
         found=(np.int16, (2, room.landmarks)),
     )
 
@@ -75,18 +80,33 @@ def follower_type(room: Room) -> np.dtype:
 
 
 @helper
+def padded(count: int) -> np.uint64:
+    return np.uint64((count + LANES - 1) & -LANES)
+
+
+@helper
+def index_sheet(sheet: Record) -> None:
+    """Make a sheet ready for searching, once its landmarks are in place."""
+    for i in range(padded(sheet.count)):
+        sheet.x[i] = sheet.y[i] = NOWHERE
+    for i in range(np.uint64(sheet.count)):
+        sheet.x[i], sheet.y[i] = sheet.at[i].real, sheet.at[i].imag
+
+
+@helper
 def measure_sheet(sheet: Record) -> None:
+    index_sheet(sheet)
     sheet.spacing = math.sqrt(sheet.size.real * sheet.size.imag / max(sheet.count, 1))
 
 
 @helper
 def gather(sheet: Record, centre: complex, reach: float, but: int, found: Array) -> int:
     """List in `found` the landmarks within reach of a point, `but` one. Returns how many there are."""
-    count = 0
+    count, x, y, limit = 0, np.float32(centre.real), np.float32(centre.imag), np.float32(reach * reach)
     for first in range(0, sheet.count, 64):
-        near, at = np.uint64(0), sheet.at[first:]
-        for i in range(np.uint64(min(64, sheet.count - first))):
-            near |= np.uint64(square(at[i] - centre) < reach * reach) << i
+        near, xs, ys = np.uint64(0), sheet.x[first:], sheet.y[first:]
+        for i in range(padded(min(64, sheet.count - first))):
+            near |= np.uint64((xs[i] - x) * (xs[i] - x) + (ys[i] - y) * (ys[i] - y) < limit) << i
         while near:
             found[count] = first + np.int64(trailing_zeros(near))
             count += found[count] != but
@@ -112,14 +132,10 @@ def measure_route(route: Record) -> None:
 @helper
 def locate(route: Record, along: float) -> tuple[complex, complex]:
     """The point that far along the route, and the direction of travel there."""
-    low, high = 0, route.count - 1
-    while high - low > 1:
-        middle = (low + high) >> 1
-        if route.along[middle] <= along:
-            low = middle
-        else:
-            high = middle
-    direction = unit(route.points[high] - route.points[low])
+    low, span = 0, route.count - 1
+    while span > 1:  # a binary search with no branch to mispredict
+        low, span = low + (span >> 1) * (route.along[low + (span >> 1)] <= along), span - (span >> 1)
+    direction = unit(route.points[low + 1] - route.points[low])
     return route.points[low] + scaled(direction, along - route.along[low]), direction
 
 

@@ -35,13 +35,14 @@ MODELS = {
 
 
 def two_productions(start: list[float], runs: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    """The 2008 model through one map: the colour rate at each landmark, and the mean utilities at the end."""
+    """The 2008 model through one map: the mean chance of colour at each landmark, and the mean utilities at the end."""
     utilities, rates, everyone = np.tile(start, (runs, 1)), np.zeros(LANDMARKS), np.arange(runs)
     for landmark in range(LANDMARKS):
-        colour = rng.random(runs) < softmax(utilities, axis=1)[:, 0]
+        chances = softmax(utilities, axis=1)[:, 0]
+        colour = rng.random(runs) < chances
         worked = rng.random(runs) < np.where(colour, COLOUR_WORKS, NO_COLOUR_WORKS)
         fired = everyone, 1 - colour
-        utilities[fired], rates[landmark] = reinforced(utilities[fired], REWARD * worked, RATE), colour.mean()
+        utilities[fired], rates[landmark] = reinforced(utilities[fired], REWARD * worked, RATE), chances.mean()
     return rates, utilities.mean(axis=0)
 
 
