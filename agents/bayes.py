@@ -1,12 +1,13 @@
 """A speaker that says what has the lowest expected cost, over its guesses at the follower's map, pen and manner."""
 
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from ..game.compiled import Array, Record, assign, helper, kernel, struct
+from ..game.compiled import Array, Record, assign, helper, kernel, struct, whole
 from ..game.lexicon import COLOUR
 from ..game.turns import AGAIN, OKAY, UNDO
 from .evidence import Observant, ink_chance
@@ -44,7 +45,7 @@ def choose_best(view: Record, plan: Record, scene: Record, prices: Record, doubt
     best = np.inf
     for number in range(choices_for(plan)):
         choice = number ^ FRONT_RUNNER if number < SETS else number
-        cost = rehearse(view, plan, choice, trial, np.int64(0))
+        cost = rehearse(view, plan, choice, trial, whole(0))
         cost -= prices.curiosity * doubt * (trial.plans[0].voiced >> COLOUR & 1)
         if cost < best:
             cost += expected_loss(view, trial.plans[0], scene, prices, trial, best - cost)
@@ -112,7 +113,7 @@ class Bayes(Observant):
     carried: Share = 0.35
     astray: Amount = 0.08
     curiosity: Amount = 0.02
-    attempts: int = Field(200, ge=0, le=100_000)  # at guesses that fit a reply
+    attempts: Annotated[int, Field(ge=0, le=100_000)] = 200  # at guesses that fit a reply
 
     @cached_property
     def prices(self) -> Array:
@@ -122,8 +123,8 @@ class Bayes(Observant):
         manners = np.full((count, len(MANNERS)), 1 / len(MANNERS))
         return super().memory(count) | {"scenes": np.zeros(count, IMAGINATION), "manners": manners}
 
-    def state(self, memory: Memory) -> list[Array]:
-        return [*(memory[name] for name in ("plans", "partners", "trails", "scenes", "manners")), self.prices]
+    def state(self, memory: Memory) -> tuple[Array, Array, Array, Array, Array, Array]:
+        return memory["plans"], memory["partners"], memory["trails"], memory["scenes"], memory["manners"], self.prices
 
     def choose(self, views: Array, memory: Memory) -> None:
         choose_all(views, *self.state(memory), np.zeros(1, TRIAL))

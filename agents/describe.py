@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from ..game.compiled import Record, clear, helper, struct
+from ..game.compiled import Record, clear, helper, struct, whole
 from ..game.geometry import COMPASS, cross, dot, square
 from ..game.lexicon import CATEGORY, COLOUR, IMAP, SLOTS
 from ..game.views import NOBODY, gather
@@ -121,7 +121,7 @@ def related(sheet: Record, circle: Record, slot: int) -> int:
     if circle.related[slot] < 0:
         values, members, found = sheet.values, 0, sheet.found[0]
         for i in found[
-            : gather(sheet, sheet.at[circle.target], (NEAR + NEXT_TO) * sheet.spacing, np.int64(NOBODY), found)
+            : gather(sheet, sheet.at[circle.target], (NEAR + NEXT_TO) * sheet.spacing, whole(NOBODY), found)
         ]:
             like = values[slot, i] == values[slot, circle.relatum]
             if like & (values[CATEGORY, i] == values[CATEGORY, circle.relatum]):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..game.compiled import Array, Record, helper, kernel, put
+from ..game.compiled import Array, Record, helper, kernel, put, whole
 from ..game.geometry import BETWEEN, COMPASS, scaled
 from ..game.lexicon import CATEGORY, COLOUR, HIDDEN, SLOTS
 from .followers import ALONG, RESPONSES, SURE, Listener, listen, respond_all
@@ -44,7 +44,7 @@ def sense(sheet: Record, mind: Record, history: Array, row: Array) -> None:
     act, reading, head = mind.instruction, mind.reading, mind.instruction.nodes[0]
     for rank in range(reading.count):
         chosen, i = reading.best[rank], rank * len(PER_CANDIDATE)
-        point = passing_point(sheet, chosen.landmark, np.int64(act.side))
+        point = passing_point(sheet, chosen.landmark, whole(act.side))
         if act.side == BETWEEN:
             point = scaled(point + sheet.at[chosen.other], 0.5)
         lie = fit_travel(sheet.spacing, point - mind.listener.pen, COMPASS[act.heading])

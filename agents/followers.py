@@ -5,7 +5,7 @@ from pydantic import FiniteFloat
 from pydantic.dataclasses import dataclass
 
 from ..game.chance import jitter, logistic, mix, uniform
-from ..game.compiled import Array, Record, helper, kernel, struct
+from ..game.compiled import Array, Record, helper, kernel, struct, whole
 from ..game.geometry import BETWEEN
 from ..game.lexicon import CATEGORY, COLOUR, HIDDEN, IMAP, SLOTS
 from ..game.turns import ACT, AGAIN, DIFFERS, GUESS, INSTRUCT, NOT_FOUND, OKAY, UNSEEN, WHICH, add_act, take_in
@@ -41,7 +41,7 @@ def remark(sheet: Record, mind: Record, chosen: Record, turn: Record, hidden_onl
             seen = perceive(sheet, mind.listener, chosen.other if head else chosen.landmark, slot)
             if said and seen and seen != said and seen != mind.told[slot] and (seen == HIDDEN or not hidden_only):
                 mind.told[slot] = seen
-                new = add_act(turn, np.int64(UNSEEN if seen == HIDDEN else DIFFERS))
+                new = add_act(turn, whole(UNSEEN if seen == HIDDEN else DIFFERS))
                 new.attribute, new.value = slot, max(seen, 0)
                 break
 
@@ -57,9 +57,9 @@ def ask(sheet: Record, mind: Record, turn: Record) -> None:
             if not turn.count:
                 remark(sheet, mind, reading.best[rank], turn, rank > 0)
         if not turn.count and (torn or mind.tries > 1):
-            add_act(turn, np.int64(WHICH))
+            add_act(turn, whole(WHICH))
     if not turn.count:
-        add_act(turn, np.int64(NOT_FOUND))
+        add_act(turn, whole(NOT_FOUND))
 
 
 @helper
@@ -97,13 +97,13 @@ def respond(sheet: Record, stream: Record, mind: Record, response: int, reply: R
     turn = reply.turn
     if response <= ALONG and mind.instruction.heading:
         carry_out(sheet, stream, mind, response, reply.stroke)
-        add_act(turn, np.int64(OKAY))
+        add_act(turn, whole(OKAY))
         if mind.listener.passed.landmark != NOBODY and uniform(stream) < mind.traits.remarks:
             remark(sheet, mind, mind.listener.passed, turn, response < 0)
     elif response == EXPLAIN:
         ask(sheet, mind, turn)
     else:
-        add_act(turn, np.int64(WHICH if response == ASK_WHICH else NOT_FOUND if response == DENY else AGAIN))
+        add_act(turn, whole(WHICH if response == ASK_WHICH else NOT_FOUND if response == DENY else AGAIN))
 
 
 @kernel

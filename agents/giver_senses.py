@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..game.compiled import Array, Record, helper, kernel, put, struct
+from ..game.compiled import Array, Record, helper, kernel, put, struct, whole
 from ..game.geometry import COMPASS, cross, crosses, length, scaled, square, unit
 from ..game.lexicon import CATEGORY, COLOUR, SLOTS
 from ..game.turns import DISTANCES, NOT_FOUND, WHICH
@@ -23,7 +23,7 @@ NAMES = (
     *(f"stand-in's rivals left by {name}" for name in SET_NAMES[:STAND_IN_SETS]),
     *(f"{kind} left by {name}" for kind in ("far rivals", "rivals for a lost pen") for name in SET_NAMES[:4]),
     *("has stand-in", "has relatum", "between", "distance would do", "leg length", "off heading"),
-    *( "last leg", "forced", "second try", "third try"),
+    *("last leg", "forced", "second try", "third try"),
     *("heard which", "heard not found", "heard hidden", "colour differed", "critical differed", "faulted colour"),
     *("said colour", "said critical", "said place", "said relation", "said stand-in", "said distance"),
     *("ink here", "ink known here", "colour hidden rate", "colour differs rate", "critical differs rate"),
@@ -76,13 +76,13 @@ def size_up(view: Record, plan: Record, critical: int, sight: Record) -> None:
         for i in range(THREATS):
             threats[i] = 0
         if view.legs[plan.leg].other != NOBODY:
-            add_threats(view, plan, np.int64(SECOND), np.int64(SETS), sight, threats)
-        add_threats(view, plan, np.int64(FIRST), np.int64(SETS), sight, threats)
+            add_threats(view, plan, whole(SECOND), whole(SETS), sight, threats)
+        add_threats(view, plan, whole(FIRST), whole(SETS), sight, threats)
         add_far_threats(view, plan, critical, threats[SETS + STAND_IN_SETS :])
     elif plan.tries == 1 and plan.detour_side:
         for i in range(STAND_IN_SETS):
             threats[SETS + i] = 0
-        add_threats(view, plan, np.int64(STAND_IN), np.int64(STAND_IN_SETS), sight, threats[SETS:])
+        add_threats(view, plan, whole(STAND_IN), whole(STAND_IN_SETS), sight, threats[SETS:])
 
 
 @helper
@@ -105,7 +105,7 @@ def sense(view: Record, plan: Record, partner: Record, trail: Record, sight: Rec
         i = put(row, i, (repairing and said.features & mask > 0,))
     i = put(row, i, (said.move == REANCHOR, said.move == WALK))
     ink, known = ink_chance(partner, trail, leg.hinge)
-    i = put(row, i, (ink, known / (known + 1), unseen_rate(partner, np.int64(COLOUR))))
+    i = put(row, i, (ink, known / (known + 1), unseen_rate(partner, whole(COLOUR))))
     for slot in (COLOUR, critical):
         i = put(row, i, (min(1.0, 2 * different_rate(partner, slot)),))
     for slot in (COLOUR, critical):

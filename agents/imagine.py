@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from ..game.chance import below, jitter, uniform
-from ..game.compiled import Array, Record, assign, clear, helper, struct
+from ..game.compiled import Array, Record, assign, clear, helper, struct, whole
 from ..game.geometry import scaled, unit
 from ..game.lexicon import CATEGORY, COLOUR, HIDDEN, SLOTS
 from ..game.turns import ACT, OKAY, REPLY
@@ -54,9 +54,9 @@ def set_scene(view: Record, plan: Record, partner: Record, trail: Record, scene:
     """Pick out the landmarks around the leg, and the odds that the follower's copies of them differ."""
     sheet, found = view.sheet, view.sheet.found[0]
     centre, reach = scaled(leg_start(view, plan.leg) + 2 * view.legs[plan.leg].at, 1 / 3), 3.2 * sheet.spacing
-    while gather(sheet, centre, reach, np.int64(NOBODY), found) > NEARBY:
+    while gather(sheet, centre, reach, whole(NOBODY), found) > NEARBY:
         reach *= 0.93
-    scene.count = gather(sheet, centre, reach, np.int64(NOBODY), found)
+    scene.count = gather(sheet, centre, reach, whole(NOBODY), found)
     copy = scene.copy
     copy.size, copy.radius, copy.spacing, copy.count = sheet.size, sheet.radius, sheet.spacing, scene.count
     for k in range(scene.count):
@@ -156,7 +156,7 @@ def misfit(stream: Record, scene: Record, guess: Record, turn: int) -> int:
         response = best_guess(mind.reading) if says(heard, OKAY) else EXPLAIN
     respond(guess.sheet, stream, mind, response, reply)
     sum_up(reply.turn, feedback)
-    return forced + np.int64((feedback.kinds != heard.kinds) | (feedback.different != heard.different))
+    return forced + whole((feedback.kinds != heard.kinds) | (feedback.different != heard.different))
 
 
 @helper
@@ -195,7 +195,7 @@ def open_leg(view: Record, plan: Record, partner: Record, trail: Record, scene: 
     for i in range(GUESSES):
         scene.misfits[i], scene.order[i] = UNTRIED, i
     set_scene(view, plan, partner, trail, scene)
-    imagine(view, plan, scene, manners, np.int64(GUESSES), np.int64(GUESSES))
+    imagine(view, plan, scene, manners, whole(GUESSES), whole(GUESSES))
 
 
 @helper

@@ -11,12 +11,13 @@ from ..game.errors import MapTaskError, blaming, unknown
 from .bayes import Bayes
 from .guhe import Guhe
 from .incremental import Fixed, Incremental, Random
+from .learning import LearningSpeaker
 from .oracle import Oracle
 from .participant import Participant
 from .partners import PARTNERS, Mixed
 from .protocol import Follower, Speaker
 from .solo import SoloFollower, SoloSpeaker
-from .trained import SHIPPED, load_agent
+from .trained import SHIPPED, agent_for, load_policy
 from .utility import Utility
 
 SPEAKERS: dict[str, Speaker] = {
@@ -29,6 +30,7 @@ SPEAKERS: dict[str, Speaker] = {
     "bayes": Bayes(),
     "oracle": Oracle(),
 }
+LEARN = ",learn"  # after a trained speaker's name, lets its weights go on changing
 FOLLOWERS: dict[str, Follower] = {**PARTNERS, "mixed": Mixed()}
 
 
@@ -63,13 +65,17 @@ def load_class(name: str) -> type:
 def make(name: str, role: Role, known: dict[str, Any], protocol: type, solo: type) -> Any:
     base, *options = name.split(",")
     base = base.strip().lower().replace("color", "colour").replace("_", "-")
+    learn, folder = name.endswith(LEARN), name.removesuffix(LEARN)
+    if base == "ppo" and len(options) == learn:
+        folder = str(SHIPPED / role)
+    if folder and Path(folder).is_dir() and (base not in known) and (role == "giver" or not learn):
+        policy = load_policy(Path(folder), role)
+        return LearningSpeaker(policy) if learn else agent_for(policy)
+    if learn:
+        raise MapTaskError(f"only ppo or a trained speaker has weights to learn, and {base!r} is neither")
     if base in known:
         with blaming(base):
             return configured(known[base], options)
-    if base == "ppo" and not options:
-        return load_agent(SHIPPED / role, role)
-    if name and Path(name).is_dir():
-        return load_agent(Path(name), role)
     if name.count(":") == 1 and all(part.isidentifier() for part in name.replace(":", ".").split(".")):
         found = load_class(name)
         return found() if issubclass(found, protocol) else solo(found)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..game.chance import mix
-from ..game.compiled import Array, Record, assign, helper, kernel
+from ..game.compiled import Array, Record, assign, helper, kernel, whole
 from ..game.lexicon import SLOTS
 from ..game.scoring import TURN_COST, WORD_COST
 from .followers import MIND, Listener
@@ -43,7 +43,7 @@ def repair_cost(view: Record, plan: Record, sheet: Record, mind: Record, trial: 
     plan.tries += 1
     best = np.inf
     for choice in range(CHOICES):
-        cost = TURN_COST + rehearse(view, plan, choice, trial, np.int64(1))
+        cost = TURN_COST + rehearse(view, plan, choice, trial, whole(1))
         if cost < best:
             asks, loss = outcome(view, trial.plans[1], sheet, mind, trial)
             best = min(best, cost + loss + asks * 3 * CHEAPEST_REPAIR)
@@ -54,7 +54,7 @@ def repair_cost(view: Record, plan: Record, sheet: Record, mind: Record, trial: 
 def choose_best(view: Record, plan: Record, sheet: Record, mind: Record, trial: Record) -> None:
     best = np.inf
     for choice in range(choices_for(plan)):
-        cost = rehearse(view, plan, choice, trial, np.int64(0))
+        cost = rehearse(view, plan, choice, trial, whole(0))
         if cost < best:
             asks, loss = outcome(view, trial.plans[0], sheet, mind, trial)
             cost += loss

@@ -1,8 +1,7 @@
 """The stroke that carries out an instruction, as a few waypoints. Drawing code rounds them into a curve."""
 
-import numpy as np
 
-from ..game.compiled import Record, helper
+from ..game.compiled import Record, helper, whole
 from ..game.geometry import COMPASS, dot, foot, length, normal, scaled, square, unit
 from ..game.turns import DISTANCES, add_point
 from ..game.views import NOBODY, gather
@@ -17,7 +16,7 @@ def approach(sheet: Record, pen: complex, goal: complex, stroke: Record) -> None
     """Head for `goal`, around the landmark that is most in the way."""
     clearance = CLEARANCE * sheet.radius
     deepest, detour, found = (0.8 * clearance) ** 2, goal, sheet.found[0]
-    for k in range(gather(sheet, scaled(pen + goal, 0.5), length(goal - pen) / 2, np.int64(NOBODY), found)):
+    for k in range(gather(sheet, scaled(pen + goal, 0.5), length(goal - pen) / 2, whole(NOBODY), found)):
         at = sheet.at[found[k]]
         away = foot(at, pen, goal) - at
         if square(away) < deepest:
@@ -36,7 +35,7 @@ def draw_instruction(sheet: Record, pen: complex, act: Record, landmark: int, ot
         return
     at = sheet.at[landmark]
     if other == NOBODY:
-        point, travel = passing_point(sheet, landmark, np.int64(act.side)), normal(COMPASS[act.side])
+        point, travel = passing_point(sheet, landmark, whole(act.side)), normal(COMPASS[act.side])
     else:
         point, travel = scaled(at + sheet.at[other], 0.5), normal(unit(sheet.at[other] - at))
     # The heading says which way to go by, unless it points at the landmark; then the pen's own side does.

@@ -7,7 +7,7 @@ from abc import abstractmethod
 
 import numpy as np
 
-from ..game.compiled import Array, Record, assign, clear, helper, kernel, struct
+from ..game.compiled import Array, Record, assign, clear, helper, kernel, struct, whole
 from ..game.geometry import BETWEEN, COMPASS, bearing, cross, crosses, dot, normal, scaled, square
 from ..game.turns import (
     ACT,
@@ -83,7 +83,7 @@ def find_stand_in(view: Record, plan: Record) -> None:
             if crosses(start, point, leg.hinge, leg.tip) or crosses(point, end, leg.hinge, leg.tip):
                 best, nearest, plan.detour_side = i, square(offset), side
     if plan.detour_side:
-        survey(sheet, best, np.int64(NOBODY), start, plan.circles[STAND_IN])
+        survey(sheet, best, whole(NOBODY), start, plan.circles[STAND_IN])
 
 
 @helper
@@ -243,7 +243,8 @@ def move_on(views: Array, plans: Array) -> None:
         elif not is_news(view, plan):
             continue
         feedback, plan.turn = plan.feedback, view.turn
-        plan.repeat = says(feedback, AGAIN) and not says(feedback, OKAY) and not says(feedback, UNDO)
+        # It repeats itself once. Asked yet again, it takes the try to have failed.
+        plan.repeat = says(feedback, AGAIN) and not (plan.repeat or says(feedback, OKAY) or says(feedback, UNDO))
         gave_up = plan.tries >= TRIES and not plan.repeat and plan.leg < view.leg_count - 1
         if view.turn == 0 or says(feedback, UNDO) or says(feedback, OKAY) or gave_up:
             step = says(feedback, OKAY) - 1 if says(feedback, UNDO) else 1

@@ -25,16 +25,14 @@ class Policy:
     observes: tuple[str, ...]
     layers: tuple[tuple[Array, Array], ...]
 
-    def activations(self, observations: Array) -> list[Array]:
-        """The input to each layer, and last the logit of each action."""
-        values = [observations]
-        for depth, (weights, biases) in enumerate(self.layers, 1):
-            summed = values[-1] @ weights.T + biases
-            values.append(np.maximum(summed, 0) if depth < len(self.layers) else summed)
+    def logits(self, observations: Array) -> Array:
+        values = observations
+        for depth, (weights, biases) in enumerate(self.layers):
+            values = (np.maximum(values, 0) if depth else values) @ weights.T + biases
         return values
 
     def __call__(self, observations: Array) -> Array:
-        return self.activations(observations)[-1].argmax(axis=-1)
+        return self.logits(observations).argmax(axis=-1)
 
     def save(self, folder: Path) -> None:
         arrays = {f"{i}.{part}": layer[k] for i, layer in enumerate(self.layers) for k, part in enumerate("wb")}
@@ -52,11 +50,11 @@ class Policy:
                     depth = len(file.keys()) // 2
                     layers = tuple((file.get_tensor(f"{i}.w"), file.get_tensor(f"{i}.b")) for i in range(depth))
                 version, policy = about["format"], cls(about["role"], tuple(about["observes"]), layers)
-                logits = policy.activations(np.ones(len(policy.observes), np.float32))[-1]
-            except (SafetensorError, KeyError, TypeError, ValueError):
+                logits = policy.logits(np.ones(len(policy.observes), np.float32))
+            except (SafetensorError, LookupError, TypeError, ValueError):
                 raise MapTaskError("damaged, or not a maptask policy: copy it again or train a new one") from None
             if version != FORMAT:
                 raise MapTaskError(f"its format is {version}, and this release reads {FORMAT}: upgrade maptask")
-            if not np.isfinite(logits).all():
-                raise MapTaskError("damaged: some weights are not numbers")
+            if not (layers and logits.ndim == 1 and np.isfinite(logits).all()):
+                raise MapTaskError("damaged: some weights are missing or are not numbers")
         return policy

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..game.chance import fraction, mix
-from ..game.compiled import Array, Record, assign, helper, struct
+from ..game.compiled import Array, Record, assign, helper, struct, whole
 from ..game.geometry import BETWEEN, COMPASS, dot, length, scaled, square
 from ..game.lexicon import CATEGORY, HIDDEN, IMAP, SLOTS
 from ..game.views import NOBODY, gather, padded
@@ -34,7 +34,7 @@ TOP = np.array([len(values) for values in IMAP.values.values()] + [0] * (SLOTS -
 
 @helper
 def perceive(sheet: Record, listener: Record, index: int, slot: int) -> int:
-    value = np.int64(sheet.values[slot, index])
+    value = whole(sheet.values[slot, index])
     blind, slip = listener.blind[slot], listener.slip[slot]
     if value > 0 and blind + slip > 0:
         draw = fraction(mix(listener.key, index * SLOTS + slot))
@@ -148,7 +148,7 @@ def most_promising(sheet: Record) -> int:
     for i in range(padded(sheet.count)):
         bound = bounds[i] if bounds[i] > SPENT else SPENT
         best = max(best, np.int32(np.int32(bound * np.float32(1024)) << np.int32(10) | np.int32(i)))
-    return np.int64(best & 1023)
+    return whole(best & 1023)
 
 
 @helper
@@ -174,13 +174,13 @@ def weigh_gaps(sheet: Record, listener: Record, act: Record, first: int, context
     at, heading, found = sheet.at[first], COMPASS[act.heading], sheet.found[1]
     own = sheet.fits[0, first] + staleness(listener, first) + context
     for k in range(gather(sheet, at, WIDEST * sheet.spacing, first, found)):
-        second = np.int64(found[k])
+        second = whole(found[k])
         gap = sheet.at[second] - at
         travel = fit_travel(sheet.spacing, at + scaled(gap, 0.5) - listener.pen, heading)
         score = own + allow_astray(travel, listener.astray) + staleness(listener, second) + sheet.fits[1, second]
         score -= 2 * dot(gap, heading) ** 2 / (square(gap) + 1e-9) + 1.5 * max(0.0, length(gap) / sheet.radius - 3.5)
         if score > reading.floor:
-            consider(reading, first, second, score + fit_context(sheet, second, act, np.int64(1)))
+            consider(reading, first, second, score + fit_context(sheet, second, act, whole(1)))
 
 
 @helper
@@ -201,9 +201,9 @@ def resolve(sheet: Record, listener: Record, act: Record, reading: Record) -> No
             i = most_promising(sheet)
             if sheet.bounds[i] <= reading.floor:
                 break
-            context = fit_context(sheet, i, act, np.int64(0))
+            context = fit_context(sheet, i, act, whole(0))
             if act.side != BETWEEN:
-                consider(reading, i, np.int64(NOBODY), sheet.bounds[i] + context)
+                consider(reading, i, whole(NOBODY), sheet.bounds[i] + context)
             elif sheet.bounds[i] + context > reading.floor:
                 weigh_gaps(sheet, listener, act, i, context, reading)
             sheet.bounds[i] = SPENT

@@ -26,7 +26,7 @@ class Trained(Steered):
     def think(self, views: Array, memory: Memory, moves: Array) -> None:
         observations = np.empty((len(views), len(self.names)), np.float32)
         self.look(views, memory, moves, observations)
-        self.steer(memory, self.policy(observations))
+        self.steer(memory, (self.policy.logits(observations) + memory.get("biases", 0)).argmax(axis=1))
 
 
 class TrainedSpeaker(Trained, SteeredSpeaker):
@@ -45,8 +45,8 @@ def agent_for(policy: Policy) -> Trained:
     return TrainedSpeaker(policy) if policy.role == "giver" else TrainedFollower(policy)
 
 
-def load_agent(folder: Path, role: Role) -> Trained:
+def load_policy(folder: Path, role: Role) -> Policy:
     policy = Policy.load(folder)
     if policy.role != role:
         raise MapTaskError(f"{folder} was trained as the {policy.role}, and cannot play the {role}")
-    return agent_for(policy)
+    return policy

@@ -33,7 +33,7 @@ def play(
     Parameters
     ----------
     speaker
-        bayes, utility, guhe, incremental, ppo, random, oracle, a trained folder, or module:Class.
+        bayes, utility, guhe, participant, incremental, ppo, random, oracle, a trained folder, or module:Class.
     role
         Your role.
     profile
@@ -43,18 +43,20 @@ def play(
     record
         The folder for the game's record. Left out, it is in your data folder.
     """
+    from ..agents.names import LEARN
     from ..lab.profiles import Profile
     from ..lab.session import PERSON, Session, check_player, rehearse
     from .window.play import play as open_window
 
     chosen, pair = choose_maps(settings, file)
     kept = None if profile is None else Profile(profile)
-    check_player(speaker, kept, learn)
+    speaker += LEARN * learn
+    check_player(speaker, kept)
     records, sessions = record or data_folder() / "records", list[Session]()
     drawn = secrets.randbelow(10**9) if seed is None else seed
 
     def new_session() -> Session:
-        sessions.append(Session(speaker, PERSON, chosen, drawn, len(sessions), pair, records, kept, learn))
+        sessions.append(Session(speaker, PERSON, chosen, drawn, len(sessions), pair, records, kept))
         return sessions[-1]
 
     try:

@@ -9,7 +9,7 @@ from cyclopts import Parameter
 from ..game.errors import MapTaskError
 from ..game.files import unused, vacant
 from ..game.settings import Settings, World
-from .terminal import FLAT, JsonOption, MapOption, SeedOption, choose_maps, print_json, print_table, progress_bar
+from .terminal import FLAT, Flag, JsonOption, MapOption, SeedOption, choose_maps, print_json, print_table, progress_bar
 
 PlotOption: TypeAlias = Annotated[
     Path | None,
@@ -35,6 +35,7 @@ def simulate(
     seed: SeedOption = 0,
     file: MapOption = None,
     record: Path | None = None,
+    learn: Flag = False,
     as_json: JsonOption = False,
     settings: Annotated[Settings, FLAT] = Settings(),
 ) -> None:
@@ -43,7 +44,7 @@ def simulate(
     Parameters
     ----------
     speaker
-        random, fixed, incremental, guhe, utility, bayes, ppo, oracle, a trained folder, or module:Class.
+        random, fixed, incremental, guhe, participant, utility, bayes, ppo, oracle, a trained folder, or module:Class.
         Settings follow a name: utility,rate=0.1.
     follower
         standard, colour-blind, miscounting, hasty, careful, mixed, ppo, a trained folder, or module:Class.
@@ -51,12 +52,15 @@ def simulate(
         How many pairs play, each through --maps maps.
     record
         Write each episode's record into this folder.
+    learn
+        Let a ppo or trained speaker change its weights between the maps of an episode.
     """
+    from ..agents.names import LEARN
     from ..lab.simulate import simulate as play
 
     settings, pair = choose_maps(settings, file)
     with progress_bar("Playing", episodes) as progress:
-        summary = play(speaker, follower, episodes, settings, seed, pair, record, progress)
+        summary = play(speaker + LEARN * learn, follower, episodes, settings, seed, pair, record, progress)
     if as_json:
         return print_json(summary.to_dict())
     rows = [(name.replace("_", " "), f"{each:.3f}") for name, each in summary.measures.items()]

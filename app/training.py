@@ -31,12 +31,14 @@ def train(
         A TOML file of the settings below. Options given here win.
     """
     from ..lab.run import Run
+    from ..lab.train import check_device
     from ..lab.train import train as train_run
 
     given: dict[str, Any] = (read_toml(config) if config else {}) | knobs.model_dump(exclude_unset=True)
     if resume is None:
         with blaming(config or "settings"):
             recipe = Recipe(**given)
+        check_device(recipe.device)
         run = Run.create(out or Path("runs", f"{recipe.role}-{datetime.now():%Y%m%d-%H%M%S}"), recipe)
     elif len(folders := {*resume, out} - {None}) == 1:
         run = Run.open(Path(str(folders.pop())), given)
@@ -46,9 +48,8 @@ def train(
     print(f"Training the {run.recipe.role} in {folder}. If it is stopped, go on with --resume {folder}", flush=True)
     with progress_bar("Training", run.recipe.updates, absolute=True) as progress:
         baseline = train_run(run, progress)
-    print(
-        f"Cost per leg on unseen maps: {run.results()[-1]['cost_per_leg']:.3f}, against {baseline:.3f} for {run.baseline}."
-    )
+    cost = run.results()[-1]["cost_per_leg"]
+    print(f"Cost per leg on unseen maps: {cost:.3f}, against {baseline:.3f} for {run.baseline}.")
     giver = run.recipe.role == "giver"
     print(f"Try it: maptask play --speaker {folder}" if giver else f"Try it: maptask simulate --follower {folder}")
 

@@ -41,7 +41,7 @@ class Hall:
         **options: Any,
     ) -> None:
         settings = read_options(observation, render_mode, options)
-        population = list(partners) if isinstance(partners, list | tuple) else [partners]
+        population = [partners] if isinstance(partners, str | Agent) else list(partners)
         if role not in LEARNERS:
             raise unknown("role", role, LEARNERS)
         if render_mode == "human":

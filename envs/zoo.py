@@ -18,7 +18,7 @@ from .table import LEARNERS, Seat
 
 
 class MapTaskAECEnv(Rendered, AECEnv):
-    """The roles share each reward, which comes with the follower's turn. An observation changes with its role's turn."""
+    """The roles share each reward, which comes with the follower's turn. An observation changes on its role's turn."""
 
     metadata = METADATA | {"name": "maptask_v0", "is_parallelizable": False}
 
@@ -29,9 +29,12 @@ class MapTaskAECEnv(Rendered, AECEnv):
         self.seats: dict[str, Seat] = {role: Seat(role, self.match) for role in LEARNERS}
         self.displays = {role: Display(seat, 0) for role, seat in self.seats.items()}
         self.observation, self.render_mode, self.display = observation, render_mode, self.displays["follower"]
-        self.possible_agents, self.agents, self.seeded = list(LEARNERS), [], False
-        self.observation_spaces = {role: observation_space(observation, each) for role, each in LEARNERS.items()}
-        self.action_spaces = {role: Discrete(each.actions) for role, each in LEARNERS.items()}
+        self.possible_agents, self.seeded = list(self.seats), False
+        self.agents: list[str] = []
+        self.observation_spaces = {
+            role: observation_space(observation, each.learner) for role, each in self.seats.items()
+        }
+        self.action_spaces = {role: Discrete(each.learner.actions) for role, each in self.seats.items()}
 
     def observation_space(self, agent: str) -> Space:
         return self.observation_spaces[agent]

@@ -68,7 +68,7 @@ class Act(BaseModel):
     kind: GiverKind | FollowerKind
     heading: Heading | None = None
     side: Side | None = None
-    landmarks: tuple[Description, ...] = Field((), max_length=2)
+    landmarks: tuple[Description, ...] = Field(default=(), max_length=2)
     distance: Distance | None = None
     stop: bool = False
     attribute: str | None = None

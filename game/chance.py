@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .compiled import Record, helper, kernel, struct
+from .compiled import Record, helper, kernel, struct, whole
 
 STREAM = struct(state=np.uint64)
 WORLD, MAP, GIVER, FOLLOWER, WORDING = range(5)  # purposes
@@ -29,7 +29,7 @@ def stream_key(seed: int, episode: int, map_index: int, purpose: int) -> np.uint
 @helper
 def fraction(key: np.uint64) -> float:
     """The number in [0, 1) that a key stands for."""
-    return float(np.int64(key >> np.uint64(11))) * 2.0**-53
+    return float(whole(key >> np.uint64(11))) * 2.0**-53
 
 
 @helper

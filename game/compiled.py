@@ -23,6 +23,9 @@ Array: TypeAlias = np.ndarray
 Record: TypeAlias = Any  # one element of a structured array
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# A 64-bit integer. Numba compiles a helper anew for each constant or narrower type that it is passed: this stops that.
+whole: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+
 # Nothing here allocates, so reference counting (_nrt) would only slow both compiling and running.
 OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 

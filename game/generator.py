@@ -3,7 +3,7 @@
 import numpy as np
 
 from .chance import MAP, WORLD, below, between, stream_key, uniform
-from .compiled import Array, Record, helper, struct
+from .compiled import Array, Record, helper, struct, whole
 from .geometry import length, square
 from .layout import SHAPE, SHAPES, block, lay_out, spot_beside
 from .lexicon import CATEGORIES, CATEGORY, COLOUR, HIDDEN, IMAP, SLOTS, critical_values
@@ -123,7 +123,7 @@ def copy_sheet(draft: Record, giver: Record, factors: Record, copy: Record) -> N
             if length(at):
                 block(draft, at, 2.08 * sheet.radius)
                 copy.at[copy.count] = at
-                dress(stream, copy, copy.count, np.int64(sheet.values[CATEGORY, i]))
+                dress(stream, copy, copy.count, whole(sheet.values[CATEGORY, i]))
                 copy.count += 1
 
 
@@ -147,9 +147,9 @@ def spill_ink(stream: Record, sheet: Record, factors: Record) -> None:
 def generate(draft: Record, recipe: Record, referee: Record, giver: Record, follower: Record) -> None:
     """The pair that the referee's seed, episode and map stand for. The giver's half is the same in every world."""
     stream, factors, copy = draft.stream, referee.factors, follower.sheet
-    stream.state = stream_key(referee.seed, referee.episode, np.int64(0), np.int64(WORLD))
+    stream.state = stream_key(referee.seed, referee.episode, whole(0), whole(WORLD))
     draw_episode(stream, recipe, referee.map, factors)
-    stream.state = stream_key(referee.seed, referee.episode, referee.map, np.int64(MAP))
+    stream.state = stream_key(referee.seed, referee.episode, referee.map, whole(MAP))
     factors.mixed, factors.orderly = uniform(stream) < recipe.mixed, uniform(stream) < recipe.orderly
     lay_out(draft, recipe.shape, giver)
     populate(stream, giver.sheet, factors)

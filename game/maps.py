@@ -103,9 +103,9 @@ class MapPair(Part):
     route: list[Point] = Field(min_length=2, max_length=LARGE.route)
     giver: list[Landmark] = Field(min_length=1, max_length=LARGE.landmarks)
     follower: list[Landmark] = Field(min_length=1, max_length=LARGE.landmarks)
-    ink: list[Polygon] = Field([], max_length=1000)
-    legs: list[Leg] = Field([], max_length=LARGE.legs)
-    radius: float = Field(0, ge=0, le=50)  # of a landmark; 0 fits it to the map
+    ink: list[Polygon] = Field(default=[], max_length=1000)
+    legs: list[Leg] = Field(default=[], max_length=LARGE.legs)
+    radius: float = Field(default=0, ge=0, le=50)  # of a landmark; 0 fits it to the map
     factors: Factors | None = None
 
     @model_validator(mode="after")

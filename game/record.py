@@ -62,7 +62,7 @@ class TurnEvent(Entry):
     role: Role
     acts: list[Act]
     text: str
-    stroke: list[Point] = Field([], max_length=MAX_STROKE)
+    stroke: list[Point] = Field(default=[], max_length=MAX_STROKE)
     beliefs: Beliefs | None = None  # the speaker's, once this turn is over
 
     @model_validator(mode="after")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .chance import STREAM
-from .compiled import Array, Record, helper, struct, trailing_zeros
+from .compiled import Array, Record, helper, struct, trailing_zeros, whole
 from .geometry import BETWEEN, bearing, length, scaled, unit
 from .lexicon import SLOTS
 from .turns import MAX_NODES, TURN
@@ -108,7 +108,7 @@ def gather(sheet: Record, centre: complex, reach: float, but: int, found: Array)
         for i in range(padded(min(64, sheet.count - first))):
             near |= np.uint64((xs[i] - x) * (xs[i] - x) + (ys[i] - y) * (ys[i] - y) < limit) << i
         while near:
-            found[count] = first + np.int64(trailing_zeros(near))
+            found[count] = first + whole(trailing_zeros(near))
             count += found[count] != but
             near &= near - np.uint64(1)
     return count

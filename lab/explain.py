@@ -24,7 +24,9 @@ def last_change(turns: Sequence[TurnEvent]) -> tuple[dict[str, float], str]:
         return {}, ""
     faults = {act.attribute: act.kind for act in reply.acts if act.attribute}
     moves = {name: value - said.beliefs.features.get(name, value) for name, value in reply.beliefs.features.items()}
-    changes = {name: move for name, move in moves.items() if abs(move) > NOTICEABLE and name in {*faults, *mentioned(said)}}
+    changes = {
+        name: move for name, move in moves.items() if abs(move) > NOTICEABLE and name in {*faults, *mentioned(said)}
+    }
     reasons = [
         f"The {name} {'could not be seen' if faults[name] == 'hidden' else 'did not match'}, so it counts for less."
         for name in changes

@@ -73,7 +73,7 @@ class Choices(CategoricalDistribution):
 class Network(ActorCriticPolicy):
     def _build(self, lr_schedule: Any) -> None:
         super()._build(lr_schedule)
-        self.action_dist = Choices(self.action_net.out_features)
+        self.action_dist = Choices(len(self.action_net.get_parameter("bias")))
 
 
 class Learner(PPO):

@@ -33,7 +33,7 @@ def profile_names() -> list[str]:
 
 def lasting_parts(speaker: Speaker, memory: Memory) -> dict[str, Array]:
     """Views of the numbers that are about the partner, by name. The memory is one game's."""
-    parts = {}
+    parts: dict[str, Array] = {}
     for name in speaker.lasting:
         fields = memory[name].dtype.names
         parts |= {f"{name}.{field}": memory[name][field] for field in fields} if fields else {name: memory[name]}

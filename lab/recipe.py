@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from ..envs.options import DEFAULT_PARTNER
 from ..game.errors import MapTaskError, blaming, unknown
 from ..game.files import read_text
-from ..game.settings import Role, Seed, Settings
+from ..game.settings import Maps, Role, Seed, Settings
 
 Names: TypeAlias = Annotated[
     tuple[str, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
@@ -24,6 +24,8 @@ class Knobs(Settings):
     ----------
     role
         The role to learn.
+    maps
+        Maps in an episode. Short episodes bring many partners, so the learner has to keep finding out what works.
     follower
         Whom a giver trains with; several share the games equally. Left out: standard.
     speaker
@@ -59,21 +61,22 @@ class Knobs(Settings):
     """
 
     role: Role = "giver"
+    maps: Maps = 3
     follower: Names = ()
     speaker: Names = ()
-    steps: int = Field(6_000_000, ge=1, le=10**11)
+    steps: int = Field(default=6_000_000, ge=1, le=10**11)
     seed: Seed = 0
-    envs: int = Field(1024, ge=1, le=100_000)
-    horizon: int = Field(32, ge=2, le=4096)
-    batch: int = Field(4096, ge=2)
-    epochs: int = Field(2, ge=1, le=100)
-    learning_rate: float = Field(6e-3, gt=0, allow_inf_nan=False)
-    gamma: float = Field(0.95, ge=0, le=1)
-    gae_lambda: float = Field(0.6, ge=0, le=1)
-    entropy: float = Field(0.02, ge=0, allow_inf_nan=False)
-    shaping: float = Field(0.15, ge=0, allow_inf_nan=False)
-    hidden: tuple[Annotated[int, Field(ge=1, le=2048)], ...] = Field((64, 64), max_length=8)
-    checkpoints: int = Field(20, ge=1, le=10_000)
+    envs: int = Field(default=1024, ge=1, le=100_000)
+    horizon: int = Field(default=32, ge=2, le=4096)
+    batch: int = Field(default=4096, ge=2)
+    epochs: int = Field(default=2, ge=1, le=100)
+    learning_rate: float = Field(default=6e-3, gt=0, allow_inf_nan=False)
+    gamma: float = Field(default=0.95, ge=0, le=1)
+    gae_lambda: float = Field(default=0.6, ge=0, le=1)
+    entropy: float = Field(default=0.02, ge=0, allow_inf_nan=False)
+    shaping: float = Field(default=0.15, ge=0, allow_inf_nan=False)
+    hidden: tuple[Annotated[int, Field(ge=1, le=2048)], ...] = Field(default=(64, 64), max_length=8)
+    checkpoints: int = Field(default=20, ge=1, le=10_000)
     device: str = "cpu"
 
 

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from ..agents.match import Match
-from ..agents.names import make_follower, make_speaker
+from ..agents.names import LEARN, make_follower, make_speaker
 from ..agents.protocol import Outside
 from ..agents.solo import pack_reply
 from ..game.acts import Act, Role, unpack
@@ -40,7 +40,6 @@ class Session:
         pair: MapPair | None = None,
         folder: Path | None = None,
         profile: Profile | None = None,
-        learn: bool = False,
     ) -> None:
         self.games = Games(1, settings, pair)
         partner = Outside() if follower == PERSON else make_follower(follower)
@@ -123,7 +122,7 @@ class Session:
         return round(time.monotonic() - self.began, 3)
 
 
-def check_player(speaker: str, profile: Profile | None, learn: bool) -> None:
+def check_player(speaker: str, profile: Profile | None) -> None:
     """Refuse at once what a session would refuse only when the game starts."""
     agent = make_speaker(speaker)
     if profile:
@@ -141,4 +140,5 @@ def rehearse(speaker: str, settings: Settings, pair: MapPair | None) -> None:
 
 def public(agent: str) -> str:
     """An agent's name for a record, which gets passed around: a trained folder loses the path to it."""
-    return Path(agent).resolve().name if Path(agent).is_dir() else agent
+    folder = agent.removesuffix(LEARN)
+    return Path(folder).resolve().name + agent[len(folder) :] if Path(folder).is_dir() else agent

@@ -37,7 +37,9 @@ def skim(path: Path, like: Header) -> Standing | None:
     with suppress(OSError, ValueError), path.open(encoding="utf-8") as file:
         header = Header.model_validate_json(file.readline(10_000))
         if (header.follower, header.settings, header.generated) == (PERSON, like.settings, like.generated):
-            scores = [ScoreEvent.model_validate_json(line).score for line in file if line.startswith('{"event":"score"')]
+            scores = [
+                ScoreEvent.model_validate_json(line).score for line in file if line.startswith('{"event":"score"')
+            ]
             if len(scores) == header.settings.maps:
                 return Standing.of(scores)
     return None

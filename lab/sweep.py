@@ -22,7 +22,7 @@ def label(value: Any) -> str:
 
 
 def plan_sweep(file: Path | None, seeds: Sequence[int], folder: Path) -> list[Run]:
-    """A run for each combination, named after it. Those that exist are taken up again, if their settings are the same."""
+    """A run for each combination, named after it. Those that exist with the same settings are taken up again."""
     shared = read_toml(file, [*Recipe.model_fields, "sweep"]) if file else {}
     with blaming(file or "sweep"):
         grid = shared.pop("sweep", {})

@@ -1,5 +1,6 @@
 """Training either role with Stable-Baselines3's PPO, into a folder that can be played, read and resumed."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -23,11 +24,15 @@ from .simulate import simulate
 EVALUATION_SEED, EVALUATION_EPISODES = 2**62, 64  # training's own seeds are hashes, so these maps are unseen
 
 
-def build(recipe: Recipe) -> PPO:
+def check_device(device: str) -> None:
     try:
-        torch.zeros(1, device=recipe.device)
-    except (RuntimeError, AssertionError):
-        raise MapTaskError(f"torch cannot use the device {recipe.device!r} here: try --device cpu") from None
+        torch.zeros(1, device=device).item()
+    except (RuntimeError, AssertionError, ImportError):
+        raise MapTaskError(f"torch cannot use the device {device!r} here: try --device cpu") from None
+
+
+def build(recipe: Recipe) -> PPO:
+    check_device(recipe.device)
     env = MapTaskVecEnv(recipe.role, recipe.envs, recipe.partners, **recipe.settings.model_dump())
     model = Learner(
         Network,
@@ -47,14 +52,17 @@ def build(recipe: Recipe) -> PPO:
 
 
 def export(model: PPO, recipe: Recipe) -> Policy:
-    actor = [*model.policy.mlp_extractor.policy_net[::2], model.policy.action_net]
-    layers = tuple(tuple(each.detach().cpu().numpy().copy() for each in layer.parameters()) for layer in actor)
+    actor = (*model.policy.mlp_extractor.policy_net.parameters(), *model.policy.action_net.parameters())
+    arrays = [each.detach().cpu().numpy().copy() for each in actor]
+    layers = tuple(zip(arrays[::2], arrays[1::2], strict=True))
     return Policy(recipe.role, LEARNERS[recipe.role].names, layers)
 
 
 def evaluate(agent: Any, recipe: Recipe) -> dict[str, float]:
     """Mean results with each partner, on maps not trained on."""
-    pairs = [(agent, partner) if recipe.role == "giver" else (partner, agent) for partner in recipe.partners]
+    pairs: list[tuple[Any, Any]] = [
+        (agent, partner) if recipe.role == "giver" else (partner, agent) for partner in recipe.partners
+    ]
     summaries = [simulate(*pair, EVALUATION_EPISODES, recipe.settings, EVALUATION_SEED) for pair in pairs]
     return {name: float(np.mean([each[name] for each in summaries])) for name in summaries[0].measures}
 
@@ -68,7 +76,7 @@ def advance(model: PPO, recipe: Recipe, first: int, last: int, progress: Callabl
         rate = recipe.learning_rate * (1 - update / recipe.updates)
         model.lr_schedule = lambda _, rate=rate: rate  # type: ignore[misc]
         try:
-            model.learn(recipe.envs * recipe.horizon, reset_num_timesteps=False, log_interval=None)
+            model.learn(recipe.envs * recipe.horizon, reset_num_timesteps=False, log_interval=sys.maxsize)
             healthy = all(each.isfinite().all() for each in model.policy.parameters())
         except (ValueError, RuntimeError) as error:  # torch refuses to sample from logits that are not numbers
             healthy = False

@@ -28,8 +28,8 @@ class BeliefPanel:
         self.beliefs = turns[-1].beliefs if turns else None
         self.changes, self.reason = last_change(turns)
         closed = [turn for turn in turns if not discreet or any(act.kind == "okay" for act in turn.acts)]
-        source = (closed or turns[:1] or [None])[-1]
-        self.ink = source.beliefs.ink if source and source.beliefs else None
+        beliefs = (closed or turns[:1])[-1].beliefs if turns else None
+        self.ink = beliefs.ink if beliefs else None
 
     def update(self, seconds: float) -> None:
         for name, value in (self.beliefs.features if self.beliefs else {}).items():

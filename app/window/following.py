@@ -34,7 +34,9 @@ PANEL, COLUMN = 280, 430  # widths
 def remarks_on(landmark: Landmark) -> list[Act]:
     attributes = landmark.attributes
     shown = {name: value for name, value in attributes.items() if name != "category"} or attributes
-    return [INKED if value is None else Act(kind="differs", attribute=name, value=value) for name, value in shown.items()]
+    return [
+        INKED if value is None else Act(kind="differs", attribute=name, value=value) for name, value in shown.items()
+    ]
 
 
 def label(remark: Act) -> str:
@@ -59,7 +61,9 @@ class Following(Screen):
         self.pad.build(canvas, (20 + shift, 20, 492, 680))
         self.left, half, button = 530 + shift, (COLUMN - 10) / 2, self.stage.button
         for i, (words, key, act) in enumerate(REPLIES):
-            button(words, (self.left + i % 2 * (half + 10), 514 + i // 2 * 48, half, 40), partial(self.remark, act), key)
+            button(
+                words, (self.left + i % 2 * (half + 10), 514 + i // 2 * 48, half, 40), partial(self.remark, act), key
+            )
         self.undo_button = button("Undo (Z)", (self.left, 610, half, 40), self.undo, pygame.K_z, pygame.K_BACKSPACE)
         button("Okay (Enter)", (self.left + half + 10, 610, half, 40), self.acknowledge, pygame.K_RETURN, main=True)
         words = "Hide beliefs (B)" if self.panel_open else "Show beliefs (B)"

@@ -56,7 +56,10 @@ class Reveal(Screen):
         canvas.put(canvas.text(f"{score.hit} of {score.legs}", 46, TEXT, True), 1125, 192, "center")
         canvas.put(canvas.text("legs hit", 18, MUTED), 1125, 232, "center")
         facts = {"Giver’s words": score.words, "Extra turns": max(0, score.turns - score.legs)}
-        rows = facts | {"Lost to extra line": f"{score.surplus:.1f} legs", "Cost a leg": f"{score.cost / score.legs:.2f}"}
+        rows = facts | {
+            "Lost to extra line": f"{score.surplus:.1f} legs",
+            "Cost a leg": f"{score.cost / score.legs:.2f}",
+        }
         for i, (name, value) in enumerate(rows.items()):
             canvas.put(canvas.text(name, 16, MUTED), 1012, 290 + 30 * i)
             canvas.put(canvas.text(str(value), 16, TEXT, True), 1238, 290 + 30 * i, "topright")
@@ -86,7 +89,9 @@ class Summary(Screen):
         if self.best is None:
             return "Your first game of this kind, and so your best so far.", MUTED
         best = f"{self.best.hit} of {self.best.legs}"
-        return (f"A new best! It was {best}.", HIT) if self.standing > self.best else (f"Your best so far: {best}", MUTED)
+        return (
+            (f"A new best! It was {best}.", HIT) if self.standing > self.best else (f"Your best so far: {best}", MUTED)
+        )
 
     def draw(self, canvas: Canvas) -> None:
         standing, (words, colour) = self.standing, self.record_line()

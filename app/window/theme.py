@@ -19,7 +19,11 @@ def colours(ground: RGB, text: RGB, border: RGB) -> dict[str, str]:
 
 def theme(canvas: Canvas) -> dict[str, Any]:
     def font(size: int, weight: str) -> dict[str, Any]:
-        return {"name": f"lato{weight}{size}", "size": str(canvas.pixels(size)), "regular_path": str(FONTS / f"Lato-{weight}.ttf")}
+        return {
+            "name": f"lato{weight}{size}",
+            "size": str(canvas.pixels(size)),
+            "regular_path": str(FONTS / f"Lato-{weight}.ttf"),
+        }
 
     shape = {"shape": "rounded_rectangle", "shape_corner_radius": str(canvas.pixels(8)), "shadow_width": "0"}
     shape |= {"border_width": str(canvas.pixels(1)), "enable_arrow_buttons": "0"}

@@ -49,7 +49,9 @@ class Viewer(Screen):
         for i, role in enumerate(ROLES):
             area, scale = canvas.fit(played.pair.size, (20 + 436 * i, 60, 422, 584))
             if scored and played.score:
-                pages.append((draw_result(played.pair, role, scale, self.lines(index)[-1], played.score.missed), area, scale))
+                pages.append(
+                    (draw_result(played.pair, role, scale, self.lines(index)[-1], played.score.missed), area, scale)
+                )
             else:
                 pages.append((draw_page(played.pair, role, scale), area, scale))
         return pages

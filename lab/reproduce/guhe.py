@@ -67,7 +67,7 @@ def on_one_map(model: Guhe, pair: MapPair, runs: int, seed: int) -> Array:
 
 def judge(curves: list[Array], outliers: bool = True) -> Report:
     """The fit on the first map, and its spread over all. An outlier always gets colour, or never."""
-    kept = [(0 < curve) & (curve < 1) | outliers for curve in curves]
+    kept = [(curve > 0) & (curve < 1) | outliers for curve in curves]
     betas = [correlation(curve[keep], PEOPLE[0, :COMPARED][keep]) for curve, keep in zip(curves, kept, strict=True)]
     return {
         "colour_rate": [rate if keep else None for rate, keep in zip(curves[0].tolist(), kept[0], strict=True)],
@@ -86,7 +86,8 @@ def reproduce(runs: int, seed: int, progress: Callable[[int], object] = id) -> R
     for phase, people in zip(PHASES, PEOPLE, strict=True):
         rates, end = two_productions(PUBLISHED["model-2008"][phase]["start"], runs, rng)
         old[phase] = {"colour_rate": rates.tolist(), "end": end.tolist(), "r2": correlation(rates, people) ** 2}
-    pairs, new = [generate_pair(Settings(category="bugs", mixed=False), seed, i) for i in range(MAPS)], {}
+    pairs = [generate_pair(Settings(category="bugs", mixed=False), seed, i) for i in range(MAPS)]
+    new: Report = {}
     for name, model in MODELS.items():
         curves = [on_one_map(model, pair, runs, seed) for pair in pairs]
         new |= {name: judge(curves)} | ({"base, without outliers": judge(curves, False)} if name == "base" else {})
@@ -99,7 +100,9 @@ def tables(report: Report) -> list[Table]:
     old: list[tuple[str, ...]] = []
     for phase in PHASES:
         both = [source["model-2008"][phase] for source in (PUBLISHED, report)]
-        old.append((phase, *(f"{each['r2']:.2f}" for each in both), *("{:.1f}, {:.1f}".format(*e["end"]) for e in both)))
+        old.append(
+            (phase, *(f"{each['r2']:.2f}" for each in both), *("{:.1f}, {:.1f}".format(*e["end"]) for e in both))
+        )
     new: list[tuple[str, ...]] = []
     for name, ours in report["model-2009"].items():
         fits = [

@@ -1,0 +1,166 @@
+"""The real screens on an invisible display, driven by the events that a mouse and a keyboard send."""
+
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+
+from maptask.app.window.following import Following
+from maptask.app.window.play import Game
+from maptask.app.window.results import Reveal, Summary
+from maptask.app.window.stage import Stage
+from maptask.app.window.viewer import Viewer
+from maptask.game.drawing.outlines import distances_along
+from maptask.game.geometry import to_points
+from maptask.game.record import Episode
+from maptask.game.settings import Settings
+from maptask.lab.replay import verify
+from maptask.lab.session import PERSON, Session
+from maptask.lab.simulate import simulate
+
+SETTINGS = Settings(size="short", maps=2)
+
+
+class Person:
+    def __init__(self, stage):
+        self.stage = stage
+
+    def send(self, kind, **fields):
+        self.stage.frame([pygame.Event(kind, fields), *pygame.event.get()], 1 / 60)
+
+    def press(self, *keys):
+        for key in keys:
+            self.send(pygame.KEYDOWN, key=key, mod=0)
+            self.send(pygame.KEYUP, key=key, mod=0)
+
+    def drag(self, *points):
+        """Through points of the map. Through just one, it is a click."""
+        pad = self.stage.screen.pad
+        pixels = [(pad.area.left + at.real * pad.scale, pad.area.top + at.imag * pad.scale) for at in points]
+        self.send(pygame.MOUSEBUTTONDOWN, button=1, pos=pixels[0])
+        for pixel in pixels[1:]:
+            self.send(pygame.MOUSEMOTION, pos=pixel)
+        self.send(pygame.MOUSEBUTTONUP, button=1, pos=pixels[-1])
+
+    def follow_route(self):
+        pair = self.stage.screen.pad.pair
+        route = to_points(pair.route)
+        for start, end in zip([0] + [leg.along for leg in pair.legs], pair.legs, strict=False):
+            self.drag(*np.interp(np.linspace(start, end.along + 1, 5), distances_along(route), route))
+
+    @property
+    def said(self):
+        return self.stage.screen.session.current.turns[-2].acts
+
+
+@pytest.fixture
+def stage():
+    with Stage((1280, 720)) as stage:
+        yield stage
+
+
+@pytest.fixture
+def person(stage):
+    game = Game(stage, lambda: Session("bayes", PERSON, SETTINGS, 5, folder=Path("records")), lambda: None)
+    stage.show(game.start)
+    game.start.ready.result()
+    assert not Path("records").exists()
+    Person(stage).press(pygame.K_RETURN)
+    return Person(stage)
+
+
+def test_a_whole_game_by_mouse(person, stage):
+    for _ in range(2):
+        assert isinstance(stage.screen, Following)
+        person.follow_route()
+        assert isinstance(stage.screen, Reveal) and not stage.screen.score.missed
+        person.press(pygame.K_RETURN)
+    assert isinstance(stage.screen, Summary) and stage.screen.standing.stars == 3
+    assert verify(Episode.load(next(Path("records").iterdir()))) == []
+    person.press(pygame.K_RETURN)
+    assert isinstance(stage.screen, Following) and len(list(Path("records").iterdir())) == 2
+
+
+def test_drawing_with_keys_and_undoing(person, stage):
+    pad = stage.screen.pad
+    start = pad.pen
+    person.press(pygame.K_UP, pygame.K_UP, pygame.K_RIGHT, pygame.K_RETURN, pygame.K_RETURN, pygame.K_z)
+    assert pad.pen == pytest.approx(start + 1 - 2j) and person.said[0].kind == "undo"
+    person.press(pygame.K_z, pygame.K_z)
+    assert pad.pen == start and len(stage.screen.session.current.turns) == 9
+
+
+@pytest.mark.parametrize(("key", "kind"), [("w", "which"), ("n", "not_found"), ("c", "hidden"), ("a", "again")])
+def test_replies_by_key(person, key, kind):
+    person.press(ord(key))
+    assert [act.kind for act in person.said] == [kind]
+
+
+def test_clicking_a_landmark_says_how_it_looks(person, stage):
+    landmarks = stage.screen.pad.pair.seen_by_follower
+    for inked in (True, False):
+        landmark = next(each for each in landmarks if (each.attributes["colour"] is None) == inked)
+        person.drag(complex(*landmark.at))
+        person.press(pygame.K_1)
+        assert [(act.attribute, act.value) for act in person.said] == [("colour", landmark.attributes["colour"])]
+
+
+def test_with_shift_a_remark_goes_with_the_next_acknowledgement(person):
+    pygame.key.set_mods(pygame.KMOD_SHIFT)
+    person.press(pygame.K_c)
+    pygame.key.set_mods(0)
+    person.press(pygame.K_RETURN)
+    assert [act.kind for act in person.said] == ["okay", "hidden"]
+
+
+def test_the_panel_moves_at_once_but_keeps_the_landmark_secret(person, stage):
+    panel = stage.screen.panel
+    before, ink = panel.beliefs.features["colour"], panel.ink
+    person.press(pygame.K_c)
+    assert panel.beliefs.features["colour"] < before and "could not be seen" in panel.reason and panel.ink == ink
+    person.press(pygame.K_RETURN)
+    assert panel.ink != ink
+
+
+def test_random_input_and_resizing_break_nothing(person, stage):
+    rng, keys = random.Random(0), [*range(pygame.K_RIGHT, pygame.K_UP + 1), *b"wncazb12\t\r\x1b"]
+    for _ in range(600):
+        pos = rng.randrange(-50, 1400), rng.randrange(-50, 800)
+        if rng.random() < 0.02:
+            pygame.display.set_mode(rng.choice([(1280, 720), (40, 30), (500, 900), (1, 1)]), pygame.RESIZABLE)
+        elif rng.random() < 0.4:
+            person.send(rng.choice([pygame.KEYDOWN, pygame.KEYUP]), key=rng.choice(keys), mod=0)
+        else:
+            kinds = pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL
+            person.send(rng.choice(kinds), pos=pos, button=1, x=0, y=rng.choice([-1, 1]))
+    assert all(verify(Episode.load(path)) == [] for path in Path("records").iterdir())
+
+
+def test_the_viewer_steps_skips_and_plays(stage):
+    simulate("utility", "standard", 1, SETTINGS, records=Path("records"))
+    episode = Episode.load("records/episode-00000.jsonl")
+    viewer, person = Viewer(stage, episode), Person(stage)
+    stage.show(viewer)
+    person.press(pygame.K_LEFT, pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_LEFT)
+    assert viewer.turns == episode.maps[0].turns[:2]
+    person.press(pygame.K_PAGEDOWN)
+    assert (viewer.index, viewer.turns) == (1, [])
+    person.press(pygame.K_SPACE)
+    for _ in range(200):
+        stage.frame([], 1.0)
+    assert not viewer.playing and viewer.score == episode.maps[1].score
+    person.press(pygame.K_PAGEDOWN, pygame.K_HOME)
+    assert viewer.position == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
+def test_no_display_gets_one_line(monkeypatch):
+    for name in ("SDL_VIDEODRIVER", "DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    script = Path(__file__).parents[1] / "play.py"
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60, check=False)
+    assert done.returncode == 2 and done.stderr.splitlines() == [done.stderr.strip()] and "no display" in done.stderr
