@@ -21,6 +21,7 @@ CHOICE_FEATURES = np.array(SET_FEATURES * 2 + [0])
 CHOICE_MOVES = np.array([DESCRIBE] * SETS + [REANCHOR] * SETS + [WALK])
 WAY_MASKS = tuple(WAYS.values())
 CHOICES = len(CHOICE_MOVES)
+CHOICE_WAYS = CHOICE_FEATURES[:, None] & np.array(WAY_MASKS) > 0
 
 GUESS_COST = TURN_COST + WORD_COST * W_GUESS
 FARTHEST = 15.0  # units; a pen any farther astray is no more lost

@@ -10,7 +10,7 @@ import numpy as np
 from ..game.compiled import Array
 from ..game.turns import AGAIN, NOT_FOUND, WHICH
 from .describe import WAYS
-from .foresight import CHOICE_FEATURES, CHOICES
+from .foresight import CHOICE_WAYS, CHOICES, WAY_MASKS
 from .protocol import Memory
 from .trained import TrainedSpeaker
 
@@ -19,10 +19,6 @@ BARE_QUESTIONS = 1 << WHICH | 1 << NOT_FOUND | 1 << AGAIN
 # What keeps a few odd answers from doing harm: each way starts with PRIOR turns of showing no effect, effects under
 # USUAL count for nothing, and no shift passes MOST. Old evidence fades, so a way that was dropped gets another chance.
 PRIOR, USUAL, GAIN, MOST, FADE = 8.0, 0.15, 20.0, 6.0, 0.9
-
-
-def ways_in(features: Array) -> Array:
-    return features[:, None] & np.array([*WAYS.values()]) > 0
 
 
 class LearningSpeaker(TrainedSpeaker):
@@ -37,12 +33,12 @@ class LearningSpeaker(TrainedSpeaker):
         plans, evidence = memory["plans"], memory["evidence"].reshape(-1, TERMS, TERMS + 1)
         news = views["turn"] > plans["turn"]
         asked = plans["feedback"]["kinds"] & BARE_QUESTIONS > 0
-        rows = np.column_stack([np.ones(len(views)), ways_in(plans["said"]["features"]), asked])
+        rows = np.column_stack([np.ones(len(views)), plans["said"]["features"][:, None] & WAY_MASKS > 0, asked])
         rows *= (news & (plans["tries"] == 0) & ~plans["repeat"])[:, None]
         evidence += rows[:, :TERMS, None] * rows[:, None, :]  # the normal equations
         if (ended := news & views["over"]).any():
             ridge = np.diag([1e-6] + [PRIOR] * len(WAYS))
             effects = np.linalg.solve(evidence[ended, :, :TERMS] + ridge, evidence[ended, :, TERMS:])[:, 1:, 0]
             shifts = np.clip(-GAIN * (effects - effects.clip(-USUAL, USUAL)), -MOST, MOST)
-            memory["biases"][ended] = shifts @ ways_in(CHOICE_FEATURES).T
+            memory["biases"][ended] = shifts @ CHOICE_WAYS.T
             evidence[ended] *= FADE

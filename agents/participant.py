@@ -80,11 +80,11 @@ class Participant(Planner):
 
     lasting = ("trusts",)
 
-    threshold: FiniteFloat = 0.9
-    noise: Amount = 0.25
-    fast: Share = 0.1
-    slow: Share = 0.04
-    heard: Share = 0.08
+    threshold: FiniteFloat = 0.88
+    noise: Amount = 0.301
+    fast: Share = 0.155
+    slow: Share = 0.037
+    heard: Share = 0.058
 
     @cached_property
     def habits(self) -> Array:

@@ -1,6 +1,7 @@
 """Which landmark an instruction means. Every piece of evidence is a log weight, and none rules a candidate out."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -104,7 +105,7 @@ def fit_travel(spacing: float, offset: complex, heading: complex) -> float:
 @helper
 def allow_astray(travel: float, astray: float) -> float:
     """The likelier of two accounts: the leg starts at the pen, or the pen is astray and it starts somewhere near."""
-    wandering = np.float32(astray + W_SPREAD) + np.float32(TEMPER) * travel
+    wandering: Any = np.float32(astray + W_SPREAD) + np.float32(TEMPER) * travel
     return travel if travel > wandering else wandering
 
 

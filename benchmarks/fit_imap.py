@@ -1,4 +1,4 @@
-"""Fit the `participant` model to iMAP's colour rates: on all landmarks, and on the odd ones alone. About 3 minutes."""
+"""Fit the `participant` model to iMAP's colour rates: on all landmarks, and on the odd ones alone. About 2 minutes."""
 
 from dataclasses import asdict
 

@@ -1,5 +1,6 @@
 """Stable-Baselines3's PPO, less the overheads that dominate with networks this small and batches this large."""
 
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -7,46 +8,11 @@ import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.distributions import CategoricalDistribution
 from stable_baselines3.common.policies import ActorCriticPolicy
-from stable_baselines3.common.vec_env import VecEnvWrapper
+from stable_baselines3.common.torch_layers import FlattenExtractor
 
-from ..agents.foresight import units_astray
-from ..envs.sb3 import MapTaskVecEnv
-from ..game.compiled import Array, kernel
-from ..game.views import leg_start
+from ..game.compiled import Array
 
-
-@kernel
-def measure_astray(referees: Array, givers: Array, followers: Array, units: Array) -> None:
-    for i in range(len(referees)):
-        due = leg_start(givers[i], min(referees[i].agreed, givers[i].leg_count))
-        units[i] = units_astray(givers[i], followers[i].pen, due)
-
-
-class Shaped(VecEnvWrapper):
-    """Charges at once for a pen that has gone astray, and refunds it when the pen comes back.
-
-    The misses that follow come many turns later, too late to learn from. As a potential (Ng, Harada and Russell 1999)
-    this leaves the best policy as it was. The learner still never sees the pen.
-    """
-
-    def __init__(self, env: MapTaskVecEnv, price: float, gamma: float) -> None:
-        super().__init__(env)
-        self.hall, self.price, self.gamma = env.hall, price, gamma
-
-    def potential(self) -> Array:
-        units = np.empty(self.num_envs, np.float32)
-        for table, part in self.hall.tables:
-            measure_astray(table.games.referees, table.games.givers, table.games.followers, units[part])
-        return -self.price * units
-
-    def reset(self) -> Any:
-        observations, self.before = self.venv.reset(), self.potential()
-        return observations
-
-    def step_wait(self) -> Any:
-        observations, rewards, done, infos = self.venv.step_wait()
-        before, self.before = self.before, self.potential()
-        return observations, rewards + self.gamma * self.before - before, done, infos
+CENTRE, SPREAD = 0.25, 3.0
 
 
 class Choices(CategoricalDistribution):
@@ -70,10 +36,44 @@ class Choices(CategoricalDistribution):
         return self.logs.argmax(dim=1)
 
 
+class Centred(FlattenExtractor):
+    """Observations lie from 0 to 1, mostly low; learning is quicker with them spread around 0."""
+
+    def forward(self, observations: torch.Tensor) -> torch.Tensor:
+        return SPREAD * (observations - CENTRE)
+
+
+class Head(torch.nn.Linear):
+    """An action's logit is its own term plus one for each of its `traits`, so that what is learned of saying colour
+    holds for every action that says it."""
+
+    def __init__(self, width: int, traits: Array) -> None:
+        super().__init__(width, sum(traits.shape))
+        self.mix = torch.nn.Buffer(torch.tensor(np.hstack([np.eye(len(traits)), traits]), dtype=torch.float32))
+
+    def merged(self) -> tuple[torch.Tensor, torch.Tensor]:
+        return self.mix @ self.weight, self.mix @ self.bias
+
+    def forward(self, hidden: torch.Tensor) -> torch.Tensor:
+        return torch.nn.functional.linear(hidden, *self.merged())
+
+
 class Network(ActorCriticPolicy):
-    def _build(self, lr_schedule: Any) -> None:
-        super()._build(lr_schedule)
-        self.action_dist = Choices(len(self.action_net.get_parameter("bias")))
+    action_net: Head
+
+    def __init__(self, *arguments: Any, traits: Array, **options: Any) -> None:
+        relu: Any = partial(torch.nn.ReLU, inplace=True)
+        super().__init__(*arguments, activation_fn=relu, features_extractor_class=Centred, **options)
+        self.action_net, self.action_dist = Head(self.mlp_extractor.latent_dim_pi, traits), Choices(len(traits))
+        self.init_weights(self.action_net, gain=0.01)
+        self.optimizer = torch.optim.Adam(self.parameters(), eps=1e-5, fused=True)
+
+    def layers(self) -> tuple[tuple[Array, Array], ...]:
+        """The actor as plain layers, with the centring folded into the first."""
+        tensors = *self.mlp_extractor.policy_net.parameters(), *self.action_net.merged()
+        arrays = [each.detach().cpu().numpy().copy() for each in tensors]
+        arrays[:2] = SPREAD * arrays[0], arrays[1] - SPREAD * CENTRE * arrays[0].sum(axis=1)
+        return tuple(zip(arrays[::2], arrays[1::2], strict=True))
 
 
 class Learner(PPO):

@@ -45,7 +45,7 @@ class Knobs(Settings):
     learning_rate
         Adam's step size at the start; it falls to zero by the end.
     gamma
-        Discount for each turn.
+        Discount for each leg.
     gae_lambda
         How far advantages look ahead before they trust the value function.
     entropy
@@ -70,8 +70,8 @@ class Knobs(Settings):
     horizon: int = Field(default=32, ge=2, le=4096)
     batch: int = Field(default=4096, ge=2)
     epochs: int = Field(default=2, ge=1, le=100)
-    learning_rate: float = Field(default=6e-3, gt=0, allow_inf_nan=False)
-    gamma: float = Field(default=0.95, ge=0, le=1)
+    learning_rate: float = Field(default=3e-3, gt=0, allow_inf_nan=False)
+    gamma: float = Field(default=0.9, ge=0, le=1)
     gae_lambda: float = Field(default=0.6, ge=0, le=1)
     entropy: float = Field(default=0.02, ge=0, allow_inf_nan=False)
     shaping: float = Field(default=0.15, ge=0, allow_inf_nan=False)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -16,7 +16,8 @@ from ..envs.sb3 import MapTaskVecEnv
 from ..envs.table import LEARNERS
 from ..game.errors import MapTaskError
 from .checkpoint import restore, store
-from .ppo import Learner, Network, Shaped
+from .credit import ByLegs, Credited
+from .ppo import Learner, Network
 from .recipe import Recipe
 from .run import Run
 from .simulate import simulate
@@ -34,16 +35,19 @@ def check_device(device: str) -> None:
 def build(recipe: Recipe) -> PPO:
     check_device(recipe.device)
     env = MapTaskVecEnv(recipe.role, recipe.envs, recipe.partners, **recipe.settings.model_dump())
+    credited = Credited(env, recipe.shaping, recipe.gamma)
     model = Learner(
         Network,
-        Shaped(env, recipe.shaping, recipe.gamma),
+        credited,
         n_steps=recipe.horizon,
         batch_size=recipe.batch,
         n_epochs=recipe.epochs,
         gamma=recipe.gamma,
         gae_lambda=recipe.gae_lambda,
         ent_coef=recipe.entropy,
-        policy_kwargs={"net_arch": list(recipe.hidden), "activation_fn": lambda: torch.nn.ReLU(inplace=True)},
+        policy_kwargs={"net_arch": list(recipe.hidden), "traits": LEARNERS[recipe.role].traits},
+        rollout_buffer_class=ByLegs,
+        rollout_buffer_kwargs={"discounts": credited.discounts},
         seed=recipe.seed % 2**32,
         device=recipe.device,
     )
@@ -52,10 +56,7 @@ def build(recipe: Recipe) -> PPO:
 
 
 def export(model: PPO, recipe: Recipe) -> Policy:
-    actor = (*model.policy.mlp_extractor.policy_net.parameters(), *model.policy.action_net.parameters())
-    arrays = [each.detach().cpu().numpy().copy() for each in actor]
-    layers = tuple(zip(arrays[::2], arrays[1::2], strict=True))
-    return Policy(recipe.role, LEARNERS[recipe.role].names, layers)
+    return Policy(recipe.role, LEARNERS[recipe.role].names, cast(Network, model.policy).layers())
 
 
 def evaluate(agent: Any, recipe: Recipe) -> dict[str, float]:

@@ -18,7 +18,7 @@ def lettering(text: str, pixels: int, colour: RGB, bold: bool, wrap: int) -> pyg
     fine = 2 if pixels < 30 else 1
     face, shown = font(fine * pixels, bold), "".join(each if each.isprintable() else " " for each in text[:1000])
     picture = face.render(shown if face.size(shown)[0] else " ", True, colour, None, fine * wrap)
-    picture.scroll(dy=fine * pixels // 14, scroll_flag=pygame.SCROLL_ERASE)  # Lato's lines sit high in their boxes
+    picture.scroll(0, fine * pixels // 14, pygame.SCROLL_ERASE)  # Lato's lines sit high in their boxes
     return pygame.transform.smoothscale(picture, (-(-picture.width // fine), -(-picture.height // fine)))
 
 

@@ -17,7 +17,7 @@ from .published import LANDMARKS, PEOPLE, PHASES, PUBLISHED, Report, Table, corr
 
 RUNS, SWAP = 2000, 4
 ODD, EVEN = np.s_[:, 0::2], np.s_[:, 1::2]  # landmarks count from 1
-FITTED_ON_ODD = Participant()  # by benchmarks/fit_imap.py
+FITTED_ON_ODD = Participant(0.897, 0.298, 0.139, 0.034, 0.044)  # by benchmarks/fit_imap.py
 ENDS = 5  # landmarks that stand for a map's start, and for its end
 
 
