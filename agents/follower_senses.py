@@ -90,7 +90,7 @@ def adopt(views: Array, minds: Array, histories: Array, actions: Array) -> None:
 class SteeredFollower(Listener, Steered):
     """It has the standard follower's eyes and hand."""
 
-    names, actions, traits = NAMES, RESPONSES, np.arange(RESPONSES)[:, None] > ALONG
+    names, actions = NAMES, RESPONSES
 
     def memory(self, count: int) -> Memory:
         memory = super().memory(count)

@@ -9,7 +9,7 @@ from ..game.turns import DISTANCES, NOT_FOUND, WHICH
 from ..game.views import NOBODY, gather, leg_start
 from .describe import ATTRIBUTES, PLACE, RELATION, WAYS, rivals
 from .evidence import Observant, different_rate, ink_chance, unseen_rate
-from .foresight import CHOICE_FEATURES, CHOICE_MOVES, CHOICE_WAYS, CHOICES, SET_NAMES, SETS
+from .foresight import CHOICE_FEATURES, CHOICE_MOVES, CHOICES, SET_NAMES, SETS
 from .planner import FIRST, REANCHOR, SECOND, STAND_IN, TRIES, WALK, distance_word, is_forced, possible_move, says
 from .protocol import Memory, Steered
 from .resolver import NEAR, W_PASSED, travel_all
@@ -136,7 +136,7 @@ def adopt(plans: Array, sights: Array, actions: Array) -> None:
 
 
 class SteeredSpeaker(Observant, Steered):
-    names, actions, traits = NAMES, CHOICES, np.column_stack([CHOICE_WAYS, CHOICE_MOVES == REANCHOR])
+    names, actions = NAMES, CHOICES
 
     def memory(self, count: int) -> Memory:
         return super().memory(count) | {"actions": np.zeros(count, np.int64), "sights": np.zeros(count, SIGHT)}

@@ -80,7 +80,6 @@ class Steered(Agent):
 
     names: tuple[str, ...]  # of the numbers that it observes, each from 0 to 1
     actions: int
-    traits: Array  # a row for each action, of what it has in common with others
 
     @abstractmethod
     def look(self, views: Array, memory: Memory, moves: Array, observations: Array) -> None:

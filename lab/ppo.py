@@ -8,11 +8,8 @@ import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.distributions import CategoricalDistribution
 from stable_baselines3.common.policies import ActorCriticPolicy
-from stable_baselines3.common.torch_layers import FlattenExtractor
 
 from ..game.compiled import Array
-
-CENTRE, SPREAD = 0.25, 3.0
 
 
 class Choices(CategoricalDistribution):
@@ -36,43 +33,16 @@ class Choices(CategoricalDistribution):
         return self.logs.argmax(dim=1)
 
 
-class Centred(FlattenExtractor):
-    """Observations lie from 0 to 1, mostly low; learning is quicker with them spread around 0."""
-
-    def forward(self, observations: torch.Tensor) -> torch.Tensor:
-        return SPREAD * (observations - CENTRE)
-
-
-class Head(torch.nn.Linear):
-    """An action's logit is its own term plus one for each of its `traits`, so that what is learned of saying colour
-    holds for every action that says it."""
-
-    def __init__(self, width: int, traits: Array) -> None:
-        super().__init__(width, sum(traits.shape))
-        self.mix = torch.nn.Buffer(torch.tensor(np.hstack([np.eye(len(traits)), traits]), dtype=torch.float32))
-
-    def merged(self) -> tuple[torch.Tensor, torch.Tensor]:
-        return self.mix @ self.weight, self.mix @ self.bias
-
-    def forward(self, hidden: torch.Tensor) -> torch.Tensor:
-        return torch.nn.functional.linear(hidden, *self.merged())
-
-
 class Network(ActorCriticPolicy):
-    action_net: Head
-
-    def __init__(self, *arguments: Any, traits: Array, **options: Any) -> None:
+    def __init__(self, *arguments: Any, **options: Any) -> None:
         relu: Any = partial(torch.nn.ReLU, inplace=True)
-        super().__init__(*arguments, activation_fn=relu, features_extractor_class=Centred, **options)
-        self.action_net, self.action_dist = Head(self.mlp_extractor.latent_dim_pi, traits), Choices(len(traits))
-        self.init_weights(self.action_net, gain=0.01)
-        self.optimizer = torch.optim.Adam(self.parameters(), eps=1e-5, fused=True)
+        super().__init__(*arguments, activation_fn=relu, optimizer_kwargs={"eps": 1e-5, "fused": True}, **options)
+        self.action_dist = Choices(len(self.action_net.get_parameter("bias")))
 
     def layers(self) -> tuple[tuple[Array, Array], ...]:
-        """The actor as plain layers, with the centring folded into the first."""
-        tensors = *self.mlp_extractor.policy_net.parameters(), *self.action_net.merged()
+        """The actor, as plain arrays."""
+        tensors = *self.mlp_extractor.policy_net.parameters(), *self.action_net.parameters()
         arrays = [each.detach().cpu().numpy().copy() for each in tensors]
-        arrays[:2] = SPREAD * arrays[0], arrays[1] - SPREAD * CENTRE * arrays[0].sum(axis=1)
         return tuple(zip(arrays[::2], arrays[1::2], strict=True))
 
 

@@ -45,7 +45,7 @@ def build(recipe: Recipe) -> PPO:
         gamma=recipe.gamma,
         gae_lambda=recipe.gae_lambda,
         ent_coef=recipe.entropy,
-        policy_kwargs={"net_arch": list(recipe.hidden), "traits": LEARNERS[recipe.role].traits},
+        policy_kwargs={"net_arch": list(recipe.hidden)},
         rollout_buffer_class=ByLegs,
         rollout_buffer_kwargs={"discounts": credited.discounts},
         seed=recipe.seed % 2**32,
