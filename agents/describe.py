@@ -35,7 +35,7 @@ CIRCLE = struct(
     same=(np.int64, SLOTS),  # the members that share each attribute with the target
     related=(np.int64, SLOTS),  # kept by `related`, which is costly; -1 until then
     level=(np.int64, 5),  # the members that the target is not clearly beyond, in each direction
-    members=(np.int32, MEMBERS),
+    members=(np.int16, MEMBERS),
 )
 
 

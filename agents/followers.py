@@ -5,7 +5,7 @@ from pydantic import FiniteFloat
 from pydantic.dataclasses import dataclass
 
 from ..game.chance import jitter, logistic, mix, uniform
-from ..game.compiled import Array, Record, helper, kernel, struct, whole
+from ..game.compiled import Array, Record, helper, kernel, prefetch, struct, upcoming, whole
 from ..game.geometry import BETWEEN
 from ..game.lexicon import CATEGORY, COLOUR, HIDDEN, IMAP, SLOTS
 from ..game.turns import ACT, AGAIN, DIFFERS, GUESS, INSTRUCT, NOT_FOUND, OKAY, UNSEEN, WHICH, add_act, take_in
@@ -111,6 +111,10 @@ def listen(views: Array, minds: Array, replies: Array) -> None:
     """Read each turn up to its last instruction or its first unclear one, and draw those before it."""
     for i in range(len(views)):
         view, mind, reply, heard = views[i], minds[i], replies[i], views[i].heard
+        prefetch(upcoming(views, i).sheet)
+        prefetch(upcoming(minds, i))
+        prefetch(upcoming(views, i).heard.acts[0])
+        prefetch(upcoming(replies, i).turn.acts[0])
         if view.over:
             continue
         reply.turn.count = reply.stroke.count = 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..game.compiled import Array, Record, helper, kernel, put, struct, whole
+from ..game.compiled import Array, Record, helper, kernel, prefetch, put, struct, upcoming, whole
 from ..game.geometry import COMPASS, cross, crosses, length, scaled, square, unit
 from ..game.lexicon import CATEGORY, COLOUR, SLOTS
 from ..game.turns import DISTANCES, NOT_FOUND, WHICH
@@ -119,6 +119,8 @@ def sense(view: Record, plan: Record, partner: Record, trail: Record, sight: Rec
 @kernel
 def sense_all(views: Array, plans: Array, partners: Array, trails: Array, sights: Array, rows: Array) -> None:
     for i in range(len(views)):
+        prefetch(upcoming(views, i).sheet)
+        prefetch(upcoming(trails, i))
         for j in range(rows.shape[1]):
             rows[i, j] = 0
         if not views[i].over:

@@ -1,6 +1,5 @@
 """The stroke that carries out an instruction, as a few waypoints. Drawing code rounds them into a curve."""
 
-
 from ..game.compiled import Record, helper, whole
 from ..game.geometry import COMPASS, dot, foot, length, normal, scaled, square, unit
 from ..game.turns import DISTANCES, add_point

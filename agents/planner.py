@@ -7,7 +7,7 @@ from abc import abstractmethod
 
 import numpy as np
 
-from ..game.compiled import Array, Record, assign, clear, helper, kernel, struct, whole
+from ..game.compiled import Array, Record, assign, clear, helper, kernel, prefetch, struct, upcoming, whole
 from ..game.geometry import BETWEEN, COMPASS, bearing, cross, crosses, dot, normal, scaled, square
 from ..game.turns import (
     ACT,
@@ -185,6 +185,7 @@ def commit(view: Record, plan: Record, features: int, move: int, act: Record) ->
 def speak(views: Array, plans: Array, turns: Array) -> None:
     for i in range(len(views)):
         plan, act = plans[i], turns[i].acts[0]
+        prefetch(upcoming(plans, i))
         if views[i].over:
             continue
         turns[i].count = 1
@@ -238,6 +239,9 @@ def move_on(views: Array, plans: Array) -> None:
     """Go to the first leg, the next leg, the last leg again or another try, as the map or the reply requires."""
     for i in range(len(views)):
         view, plan = views[i], plans[i]
+        if says(upcoming(plans, i).feedback, OKAY) and is_news(upcoming(views, i), upcoming(plans, i)):
+            prefetch(upcoming(views, i).sheet)
+            prefetch(upcoming(plans, i))
         if view.turn == 0:
             clear(plan.feedback)
         elif not is_news(view, plan):

@@ -176,6 +176,8 @@ def weigh_gaps(sheet: Record, listener: Record, act: Record, first: int, context
     own = sheet.fits[0, first] + staleness(listener, first) + context
     for k in range(gather(sheet, at, WIDEST * sheet.spacing, first, found)):
         second = whole(found[k])
+        if sheet.bounds[first] + context + sheet.fits[1, second] <= reading.floor:
+            continue
         gap = sheet.at[second] - at
         travel = fit_travel(sheet.spacing, at + scaled(gap, 0.5) - listener.pen, heading)
         score = own + allow_astray(travel, listener.astray) + staleness(listener, second) + sheet.fits[1, second]

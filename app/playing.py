@@ -45,7 +45,8 @@ def play(
     """
     from ..agents.names import LEARN
     from ..lab.profiles import Profile
-    from ..lab.session import PERSON, Session, check_player, rehearse
+    from ..lab.rehearsal import rehearse
+    from ..lab.session import PERSON, Session, check_player
     from .window.play import play as open_window
 
     chosen, pair = choose_maps(settings, file)

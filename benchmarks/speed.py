@@ -117,7 +117,9 @@ def actr_references(count=100):
     pyactr.chunktype("step", "state")
     model.goal.add(pyactr.makechunk(typename="step", state="s0"))
     for i, reward in enumerate([None, None, None, 1]):
-        model.productionstring(f"p{i}", f"=g>\nisa step\nstate s{i}\n==>\n=g>\nisa step\nstate s{(i + 1) % 4}", 0, reward)
+        model.productionstring(
+            f"p{i}", f"=g>\nisa step\nstate s{i}\n==>\n=g>\nisa step\nstate s{(i + 1) % 4}", 0, reward
+        )
     model.simulation(trace=False, gui=False).run(count * 4 * 0.05)
     return count
 
@@ -126,7 +128,7 @@ def speakers():
     def references(speaker, episodes):
         return simulate(speaker, episodes=episodes).mentions[..., 0].sum()
 
-    ours = {name: partial(references, name, n) for name, n in {"utility": 500, "guhe": 500, "ppo": 500, "bayes": 16}.items()}
+    ours = {name: partial(references, name, 16 if name == "bayes" else 500) for name in ("utility", "ppo", "bayes")}
     race("Speakers, in whole games", "references/s", {"pyactr": actr_references}, ours)
     games, seeds = Games(100, Settings()), iter(range(10**9))
     race("Generating", "full maps/s", {}, {"one thread": lambda: games.start(next(seeds), range(100)) or 100})

@@ -20,7 +20,8 @@ def main():
     from maptask.app.window.following import Following
     from maptask.app.window.play import Game
     from maptask.app.window.stage import Stage
-    from maptask.lab.session import PERSON, Session, rehearse
+    from maptask.lab.rehearsal import rehearse
+    from maptask.lab.session import PERSON, Session
 
     def timed(kind, **fields):
         start = time.perf_counter()

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ..game.drawing.camera import Camera
 
 SIDE = 256  # pixels
+COARSE = 1.15  # units between samples of the ink, which at that size is fine enough
 LETTERS = string.ascii_letters + string.digits + string.punctuation + " \n"
 
 
@@ -86,7 +87,8 @@ class Display:
 
             self.camera = Camera(self.seat.role, SIDE)
         referee = self.games.referees[self.game]
-        self.camera.point_at((referee["seed"], referee["episode"], referee["map"]), lambda: self.games.pair(self.game))
+        subject, step = (referee["seed"], referee["episode"], referee["map"]), COARSE * (self.seat.role == "follower")
+        self.camera.point_at(subject, lambda: self.games.pair(self.game, step))
         spots = [self.view["sheet"]["at"][list(each)] for each in self.in_question()]
         line = self.games.line(self.game) if self.seat.role == "follower" else None
         return self.camera.shoot(spots, line, self.heard())

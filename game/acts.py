@@ -76,7 +76,7 @@ class Act(BaseModel):
 
     @model_validator(mode="after")
     def makes_sense(self) -> Self:
-        given = {name for name, value in self if value not in (None, (), False)} - {"kind"}
+        given = {name for name, value in self.__dict__.items() if value not in (None, (), False)} - {"kind"}
         if self.kind in ("instruct", "retry"):
             given -= {"stop"}
             needed = {"heading", "distance"} if self.distance else {"heading", "side", "landmarks"}

@@ -16,6 +16,7 @@ from typing import Any, TypeAlias, TypeVar
 import numba
 import numpy as np
 import platformdirs
+from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
 
@@ -77,6 +78,12 @@ def put(row: Array, first: int, values: tuple[float, ...]) -> int:
     return first + len(values)
 
 
+@helper
+def upcoming(records: Array, index: int) -> Record:
+    """The record that a loop will reach soon, to prefetch."""
+    return records[min(index + 2, len(records) - 1)]
+
+
 @intrinsic
 def trailing_zeros(typing: Any, mask: Any) -> Any:
     """The position of a mask's lowest bit."""
@@ -85,6 +92,20 @@ def trailing_zeros(typing: Any, mask: Any) -> Any:
         return builder.cttz(args[0], cgutils.false_bit)
 
     return mask(mask), emit
+
+
+@intrinsic
+def prefetch(typing: Any, record: Any) -> Any:
+    """Start loading a record, or the start of a long one. A big batch does not fit in the processor's cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for offset in range(0, min(record.size, 3200), 64):
+            line = cgutils.pointer_add(builder, args[0], offset, cgutils.voidptr_t)
+            builder.call(hint, [line, *map(cgutils.int32_t, (0, 2, 1))])  # to read, kept near, as data
+
+    return numba.void(record), emit
 
 
 @intrinsic

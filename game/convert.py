@@ -36,12 +36,13 @@ def passed_by(leg: Record) -> tuple[int, ...]:
     return tuple(int(i) for i in (leg["landmark"], leg["other"]) if i != NOBODY)
 
 
-def from_arrays(giver: Record, follower: Record, factors: Record) -> MapPair:
-    """A generated pair. Colours under the ink are not kept."""
+def from_arrays(giver: Record, follower: Record, factors: Record, step: float) -> MapPair:
+    """A generated pair. Colours under the ink are not kept. Blots are traced at that `step`, or with 0 left out."""
     sheet = follower["sheet"]
     spots, rows = columns_of(sheet)
     inked = rows[:, COLOUR] == HIDDEN
-    ink = blots(sheet["size"], sheet["radius"], spots[inked], np.append(spots[~inked], follower["start"]))
+    clear = np.append(spots[~inked], follower["start"])
+    ink = blots(sheet["size"], sheet["radius"], spots[inked], clear, step) if step else []
     category = str(IMAP.value(0, factors["category"]))
     size, start = to_pairs([sheet["size"], giver["start"]])
     return MapPair.model_construct(

@@ -9,6 +9,7 @@ from .compiled import Array
 from .convert import from_arrays, route_of, to_arrays
 from .errors import MapTaskError
 from .generator import recipe_for
+from .ink import FINE
 from .layout import DRAFT
 from .lexicon import IMAP
 from .maps import MapPair
@@ -74,8 +75,8 @@ class Games:
         """What the follower has drawn."""
         return self.lines["at"][game, : self.referees["marks"][game]]
 
-    def pair(self, game: int = 0) -> MapPair:
-        return self.fixed or from_arrays(self.givers[game], self.followers[game], self.referees[game]["factors"])
+    def pair(self, game: int = 0, step: float = FINE) -> MapPair:
+        return self.fixed or from_arrays(self.givers[game], self.followers[game], self.referees[game]["factors"], step)
 
     def score(self, game: int = 0) -> Score:
         referee, giver = self.referees[game], self.givers[game]

@@ -5,15 +5,15 @@ from contourpy import contour_generator
 
 from .compiled import Array
 
-STEP = 0.4  # units between samples of the ink's depth
+FINE = 0.4  # units between samples of the ink's depth, for a page that fills a screen
 WAVELENGTHS = np.geomspace(2.2, 16, 24)  # of the ripples in a blot's edge
 
 
-def blots(size: complex, radius: float, inked: Array, clear: Array) -> list[Array]:
-    """Polygons that cover the `inked` landmarks and stay off the `clear` points."""
+def blots(size: complex, radius: float, inked: Array, clear: Array, step: float) -> list[Array]:
+    """Polygons that cover the `inked` landmarks and stay off the `clear` points, traced on a grid of that `step`."""
     if not len(inked):
         return []
-    xs, ys = (np.linspace(0, extent, round(extent / STEP) + 1) for extent in (size.real, size.imag))
+    xs, ys = (np.linspace(0, extent, round(extent / step) + 1) for extent in (size.real, size.imag))
     rng = np.random.default_rng(int(abs(inked.sum()) * 100))
 
     # Bells and waves both split into a factor for x and one for y, so a sum of them is one product of matrices.

@@ -61,7 +61,8 @@ class Lexicon:
         return row
 
     def decode(self, row: np.ndarray) -> Attributes:
-        return {self.attributes[slot]: self.value(slot, code) for slot, code in enumerate(row.tolist()) if code}
+        coded = zip(self.values.items(), row.tolist(), strict=False)
+        return {name: None if code == HIDDEN else values[code - 1] for (name, values), code in coded if code}
 
 
 def critical_values(category: str) -> list[Value]:

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from .chance import FOLLOWER, GIVER, stream_key
-from .compiled import Array, Record, helper, kernel, struct
+from .compiled import Array, Record, helper, kernel, prefetch, struct, upcoming
 from .generator import FACTORS, generate
 from .geometry import crosses, length, snap
 from .scoring import cost_so_far
@@ -91,13 +91,12 @@ def trace(referee: Record, giver: Record, follower: Record, line: Array, marks: 
         at = line[j].at
         referee.drawn += length(at - line[j - 1].at)
         left, right, top, bottom = min(left, at.real), max(right, at.real), min(top, at.imag), max(bottom, at.imag)
+    gates = giver.gates
     for leg in range(giver.leg_count):
-        if not referee.crossed[leg]:
-            a, b = giver.legs[leg].hinge, giver.legs[leg].tip
-            apart = (max(a.real, b.real) < left) | (min(a.real, b.real) > right)
-            if not apart | (max(a.imag, b.imag) < top) | (min(a.imag, b.imag) > bottom):
-                for j in range(first, marks):
-                    referee.crossed[leg] |= crosses(line[j - 1].at, line[j].at, a, b)
+        apart = (gates.right[leg] < left) | (gates.left[leg] > right)
+        if not apart | (gates.bottom[leg] < top) | (gates.top[leg] > bottom) | referee.crossed[leg]:
+            for j in range(first, marks):
+                referee.crossed[leg] |= crosses(line[j - 1].at, line[j].at, giver.legs[leg].hinge, giver.legs[leg].tip)
     referee.marks, follower.pen = marks, line[marks - 1].at
 
 
@@ -144,6 +143,7 @@ def answer(referees: Array, givers: Array, followers: Array, lines: Array, repli
     ended = longest = 0
     for i in range(len(referees)):
         referee, giver, follower, reply = referees[i], givers[i], followers[i], replies[i]
+        prefetch(upcoming(givers, i).gates)
         referee.reward = 0.0
         if not referee.over:
             draw(referee, giver, follower, lines[i], reply)

@@ -71,7 +71,8 @@ def seat(room: Room) -> dict[str, object]:
 @cache
 def giver_type(room: Room) -> np.dtype:
     route = struct(count=np.int64, length=np.float64, points=(np.complex128, room.route), along=(float, room.route))
-    return struct(leg_count=np.int64, **seat(room), legs=(LEG, room.legs), route=route)
+    gates = struct(**dict.fromkeys(("left", "right", "top", "bottom"), (np.float32, room.legs)))  # their bounds
+    return struct(leg_count=np.int64, **seat(room), gates=gates, legs=(LEG, room.legs), route=route)
 
 
 @cache
@@ -157,3 +158,6 @@ def lay_leg(giver: Record, index: int) -> None:
     else:
         leg.side = BETWEEN
         leg.tip = giver.sheet.at[leg.other]
+    gates, a, b = giver.gates, leg.hinge, leg.tip
+    gates.left[index], gates.right[index] = min(a.real, b.real) - 0.01, max(a.real, b.real) + 0.01
+    gates.top[index], gates.bottom[index] = min(a.imag, b.imag) - 0.01, max(a.imag, b.imag) + 0.01

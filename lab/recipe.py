@@ -64,7 +64,7 @@ class Knobs(Settings):
     maps: Maps = 3
     follower: Names = ()
     speaker: Names = ()
-    steps: int = Field(default=6_000_000, ge=1, le=10**11)
+    steps: int = Field(default=8_000_000, ge=1, le=10**11)
     seed: Seed = 0
     envs: int = Field(default=1024, ge=1, le=100_000)
     horizon: int = Field(default=32, ge=2, le=4096)

@@ -129,15 +129,6 @@ def check_player(speaker: str, profile: Profile | None) -> None:
         profile.recall(public(speaker), agent, agent.memory(1))
 
 
-def rehearse(speaker: str, settings: Settings, pair: MapPair | None) -> None:
-    """Run every kernel that a person's game needs, so that none compiles in mid-game."""
-    session = Session(speaker, PERSON, settings, 0, pair=pair)
-    session.give()
-    session.answer([Act(kind="okay")])
-    session.games.score()
-    session.match.turn_page()
-
-
 def public(agent: str) -> str:
     """An agent's name for a record, which gets passed around: a trained folder loses the path to it."""
     folder = agent.removesuffix(LEARN)

@@ -8,8 +8,9 @@ import pygame
 
 from ..acts import Role
 from ..compiled import Array
+from ..geometry import to_pairs
 from ..maps import MapPair
-from .lines import draw_line, draw_ring
+from .lines import draw_ring
 from .page import draw_page
 from .style import BACKDROP, MISS, PEN, TEXT, WHITE, font
 
@@ -24,6 +25,16 @@ def marker(rank: int, radius: float) -> pygame.Surface:
     return picture
 
 
+@lru_cache(maxsize=512)
+def word(text: str) -> pygame.Surface:
+    return font(11).render(f"{text} ", True, TEXT, BACKDROP)
+
+
+def surface_on(pixels: Array) -> pygame.Surface:
+    """It draws straight into the array, which saves converting each frame."""
+    return pygame.image.frombuffer(pixels.data, pixels.shape[1::-1], "RGB")
+
+
 class Camera:
     """The role's page on the left, and the partner's last words on the right. The page is drawn once a map."""
 
@@ -34,22 +45,28 @@ class Camera:
     def point_at(self, subject: Hashable, pair: Callable[[], MapPair]) -> None:
         if subject != self.subject:
             self.subject, self.pair, self.drawn = subject, pair(), np.zeros(0, complex)
-            self.scale = self.side / max(self.pair.size)
-            self.clean = pygame.Surface((self.side, self.side), depth=32)
-            self.clean.fill(BACKDROP)
-            self.clean.blit(draw_page(self.pair, self.role, self.scale), (0, 0))
-            self.page = self.clean.copy()
+            self.scale, self.page = self.side / max(self.pair.size), np.empty((self.side, self.side, 3), np.uint8)
+            surface = surface_on(self.page)
+            surface.fill(BACKDROP)
+            surface.blit(draw_page(self.pair, self.role, self.scale), (0, 0))
+            self.clean = self.page.copy()
 
     def shoot(self, marked: list[Array], line: Array | None, words: str) -> Array:
         """A new array of rows of RGB pixels. Each group of `marked` points gets rings with its number."""
-        if line is not None and not np.array_equal(line, self.drawn):
-            if not np.array_equal(line[: len(self.drawn)], self.drawn):
+        if line is not None:
+            if line[: len(self.drawn)].tobytes() != self.drawn.tobytes():  # undone, or the same map begun again
                 self.page, self.drawn = self.clean.copy(), line[:0]
-            draw_line(self.page, line[max(0, len(self.drawn) - 1) :], self.scale, PEN)
+            if len(new := line[max(0, len(self.drawn) - 1) :]) > 1:
+                pygame.draw.lines(surface_on(self.page), PEN, False, to_pairs(new * self.scale), 2)
             self.drawn = line.copy()
-        frame, left = self.page.copy(), round(self.pair.size[0] * self.scale) + 3
+        frame = surface_on(pixels := self.page.copy())
         for rank, spots in enumerate(marked):
             ring = marker(rank, 1.25 * self.pair.radius * self.scale)
             frame.fblits((ring, ring.get_rect(center=(at.real, at.imag))) for at in (spots * self.scale).tolist())
-        frame.blit(font(11).render(words, True, TEXT, wraplength=self.side - left - 2), (left, 4))
-        return np.frombuffer(bytearray(pygame.image.tobytes(frame, "RGB")), np.uint8).reshape(self.side, self.side, 3)
+        left = round(self.pair.size[0] * self.scale) + 3
+        x, y = left, 4
+        for picture in map(word, words.split()):
+            if x + picture.width > self.side and x > left:
+                x, y = left, y + picture.height
+            x = frame.blit(picture, (x, y)).right
+        return pixels

@@ -20,6 +20,8 @@ def open_display() -> None:
     if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
         close_display()
         raise MapTaskError(NO_DISPLAY)
+    if pygame.display.get_driver() == "x11":  # going through OpenGL only adds time and memory there
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     pygame.display.set_caption("maptask")
 
 
