@@ -19,8 +19,8 @@ from maptask.lab.simulate import play_batch, simulate
 SEED, EPISODES = 2027, 500
 # As found by tune.py.
 TUNED = {
-    "imap": "utility",
-    "varied": "utility,rate=0.103,remark_rate=0.167,noise=0,floor=0.537,colour=0.984,critical=0.043,place=1.105,relation=0.235",  # noqa: E501
+    "imap": "utility,rate=0,remark_rate=0,noise=0.006,floor=0.473,colour=0,critical=1.014,place=0.788,relation=0.296",
+    "varied": "utility,rate=0.084,remark_rate=0.104,noise=0.003,floor=0.695,colour=0.765,critical=0.097,place=1.009,relation=0.105",  # noqa: E501
 }
 BEST_FIXED = {
     "imap": ["incremental,order=critical+place+relation+colour,eager=true", "incremental,opening=critical+place"],
