@@ -39,7 +39,7 @@ def remark(sheet: Record, mind: Record, chosen: Record, turn: Record, hidden_onl
         for head in range(2 if act.side == BETWEEN else 1):
             said = act.nodes[head].values[slot]
             seen = perceive(sheet, mind.listener, chosen.other if head else chosen.landmark, slot)
-            if said and seen and seen != said and seen != mind.told[slot] and (seen == HIDDEN or not hidden_only):
+            if said > 0 and seen and seen != said and seen != mind.told[slot] and (seen == HIDDEN or not hidden_only):
                 mind.told[slot] = seen
                 new = add_act(turn, whole(UNSEEN if seen == HIDDEN else DIFFERS))
                 new.attribute, new.value = slot, max(seen, 0)

@@ -8,7 +8,6 @@ import numpy as np
 from ..game.compiled import Array
 from ..game.games import Games
 from ..game.turns import REPLY, TURN
-from .oracle import Oracle
 from .protocol import Agent, Follower, Memory, Speaker
 
 
@@ -24,8 +23,7 @@ class Match:
         self.follower = cast(Follower, follower.reading(games.lexicon))
         self.speaker_memory, self.follower_memory = self.speaker.memory(len(games)), self.follower.memory(len(games))
         self.turns, self.replies = np.zeros(len(games), TURN), np.zeros(len(games), REPLY)
-        if isinstance(self.speaker, Oracle):
-            self.speaker = self.speaker.watching(games.followers, self.follower_memory)
+        self.speaker = self.speaker.watching(games.followers, self.follower_memory)
         self.players = [
             (agent, memory, blank_memory(agent, memory))
             for agent, memory in ((self.speaker, self.speaker_memory), (self.follower, self.follower_memory))

@@ -11,6 +11,7 @@ from ..game.errors import MapTaskError, blaming, unknown
 from .bayes import Bayes
 from .guhe import Guhe
 from .incremental import Fixed, Incremental, Random
+from .interpreter import Interpreter
 from .learning import LearningSpeaker
 from .oracle import Oracle
 from .participant import Participant
@@ -31,7 +32,7 @@ SPEAKERS: dict[str, Speaker] = {
     "oracle": Oracle(),
 }
 LEARN = ",learn"  # after a trained speaker's name, lets its weights go on changing
-FOLLOWERS: dict[str, Follower] = {**PARTNERS, "mixed": Mixed()}
+FOLLOWERS: dict[str, Follower] = {**PARTNERS, "mixed": Mixed(), "interpreter": Interpreter()}
 
 
 def configured(agent: Any, options: list[str]) -> Any:

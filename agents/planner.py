@@ -17,6 +17,7 @@ from ..game.turns import (
     DISTANCES,
     GUESS,
     INSTRUCT,
+    LONG,
     NEXT_TO,
     NOT_FOUND,
     OKAY,
@@ -139,7 +140,7 @@ def is_forced(plan: Record) -> bool:
 def distance_word(view: Record, plan: Record) -> int:
     """The shortest distance that reaches the leg's end."""
     leg, word = view.legs[plan.leg], 1
-    while word < len(DISTANCES) - 1 and DISTANCES[word] < dot(leg.at - leg_start(view, plan.leg), COMPASS[leg.heading]):
+    while word < LONG and DISTANCES[word] < dot(leg.at - leg_start(view, plan.leg), COMPASS[leg.heading]):
         word += 1
     return word
 

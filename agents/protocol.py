@@ -51,6 +51,10 @@ class Speaker(Agent):
     def observe(self, views: Array, memory: Memory) -> None:
         """The follower has answered, in `heard`. This includes the answer that ends a map."""
 
+    def watching(self, followers: Array, memory: Memory) -> "Speaker":
+        """This speaker, shown the followers' views and memory. Only the oracle may look."""
+        return self
+
     def beliefs(self, memory: Memory, game: int) -> Beliefs | None:
         """What the speaker thinks of its partner, if it can say."""
         return None
@@ -72,6 +76,22 @@ class Outside(Follower):
         pass
 
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
+        pass
+
+
+class Typist(Speaker):
+    """A seat whose turns a person types."""
+
+    def memory(self, count: int) -> Memory:
+        return {}
+
+    def begin(self, views: Array, memory: Memory) -> None:
+        pass
+
+    def act(self, views: Array, memory: Memory, turns: Array) -> None:
+        pass
+
+    def observe(self, views: Array, memory: Memory) -> None:
         pass
 
 

@@ -29,7 +29,8 @@ CANDIDATE = struct(landmark=np.int64, other=np.int64, score=np.float64)
 READING = struct(count=np.int64, keep=np.int64, floor=float, nothing=float, best=(CANDIDATE, CANDIDATES))
 # Who is listening. `blind` and `slip` are the chances of missing and of misreading each attribute of a landmark,
 # and `key` fixes which landmarks that happens to. `astray` is the log of its own odds that its last stroke was wrong.
-LISTENER = struct(blind=(float, SLOTS), slip=(float, SLOTS), key=np.uint64, pen=complex, astray=float, passed=CANDIDATE)
+# If it is `primed`, the sheet's `fits` are already filled in, from a description richer than these kernels can weigh.
+LISTENER = struct(blind=(float, SLOTS), slip=(float, SLOTS), key=np.uint64, pen=complex, astray=float, passed=CANDIDATE, primed=np.bool_)
 TOP = np.array([len(values) for values in IMAP.values.values()] + [0] * (SLOTS - len(IMAP.values)))
 
 
@@ -133,7 +134,7 @@ def bound_all(sheet: Record, listener: Record, act: Record) -> None:
     bounds, astray, slack = sheet.bounds, listener.astray, np.float32((act.side == BETWEEN) * WIDEST / 2 / FALLOFF)
     origin = listener.pen - scaled(COMPASS[act.side], BERTH * sheet.radius)
     travel_all(sheet, origin, 0j if act.side == BETWEEN else COMPASS[act.heading])
-    for node in range(act.count):
+    for node in range(0 if listener.primed else act.count):
         fit_all(sheet, listener, act.nodes[node], sheet.fits[node])
     for i in range(padded(sheet.count)):
         bounds[i] = allow_astray(bounds[i] + slack, astray) + sheet.fits[0, i]

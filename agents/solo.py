@@ -76,7 +76,7 @@ class Solo(Agent):
     """Each episode gets a new instance of `player`, whose attributes are its memory."""
 
     player: type
-    lexicon: Lexicon = IMAP
+    lexicon: Lexicon = field(default=IMAP, repr=False)
 
     def reading(self, lexicon: Lexicon) -> Self:
         return replace(self, lexicon=lexicon)

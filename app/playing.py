@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from ..game.errors import MapTaskError
 from ..game.files import data_folder, unused
-from ..game.settings import Maps, Settings, Size
+from ..game.settings import Maps, Role, Settings, Size
 from .terminal import FLAT, Flag, MapOption, SeedOption, choose_maps, print_table
 
 
@@ -19,8 +19,9 @@ class Quick(Settings):
 
 def play(
     *,
-    speaker: str = "bayes",
-    role: Literal["follower"] = "follower",
+    role: Role = "follower",
+    speaker: str | None = None,
+    follower: str | None = None,
     profile: str | None = None,
     learn: Flag = False,
     seed: SeedOption | None = None,
@@ -28,12 +29,16 @@ def play(
     record: Path | None = None,
     settings: Annotated[Quick, FLAT] = Quick(),
 ) -> None:
-    """Play in a window: draw the route that the speaker describes.
+    """Play in a window: draw the route that a speaker describes, or describe it to a follower.
 
     Parameters
     ----------
     speaker
         bayes, utility, guhe, participant, incremental, ppo, random, oracle, a trained folder, or module:Class.
+        Left out: bayes.
+    follower
+        When you give: standard, colour-blind, miscounting, hasty, careful, mixed, ppo, a trained folder, or
+        module:Class. Left out: standard.
     role
         Your role.
     profile
@@ -46,22 +51,25 @@ def play(
     from ..agents.names import LEARN
     from ..lab.profiles import Profile
     from ..lab.rehearsal import rehearse
-    from ..lab.session import PERSON, Session, check_player
+    from ..lab.session import PERSON, Session, check_players
     from .window.play import play as open_window
 
     chosen, pair = choose_maps(settings, file)
     kept = None if profile is None else Profile(profile)
-    speaker += LEARN * learn
-    check_player(speaker, kept)
+    idle = {"speaker": speaker, "profile": profile, "learn": learn} if role == "giver" else {"follower": follower}
+    for name in (name for name, value in idle.items() if value):
+        raise MapTaskError(f"--{name} would do nothing when you are the {role}: leave it out, or change --role")
+    players = (PERSON, follower or "standard") if role == "giver" else ((speaker or "bayes") + LEARN * learn, PERSON)
+    check_players(*players, kept)
     records, sessions = record or data_folder() / "records", list[Session]()
     drawn = secrets.randbelow(10**9) if seed is None else seed
 
     def new_session() -> Session:
-        sessions.append(Session(speaker, PERSON, chosen, drawn, len(sessions), pair, records, kept))
+        sessions.append(Session(*players, chosen, drawn, len(sessions), pair, records, kept))
         return sessions[-1]
 
     try:
-        open_window(new_session, lambda: rehearse(speaker, chosen, pair))
+        open_window(role, new_session, lambda: rehearse(players, chosen, pair))
     finally:
         for session in sessions:
             print(f"Recorded in {session.recorder and session.recorder.path}")

@@ -32,7 +32,7 @@ def main():
         game = Game(
             stage,
             lambda: Session("bayes", PERSON, Quick(), 0, folder=Path(folder)),
-            lambda: rehearse("bayes", Quick(), None),
+            lambda: rehearse(("bayes", PERSON), Quick(), None),
         )
         stage.show(game.start)
         timed(pygame.KEYDOWN, key=pygame.K_RETURN)

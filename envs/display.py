@@ -1,7 +1,6 @@
 """One game as its learner could be shown it, in words or in pixels. Both use that role's own view alone."""
 
 import string
-from random import Random
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -39,7 +38,7 @@ class Display:
 
     def heard(self) -> str:
         acts = unpack(self.view["heard"], self.games.lexicon)
-        return say(acts, Random(int(self.view["turn"])))
+        return say(acts, int(self.view["turn"]))
 
     def in_question(self) -> list[tuple[int, ...]]:
         """The giver's landmarks for this leg, then any stand-in; or the follower's candidates, in order."""

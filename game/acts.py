@@ -3,31 +3,63 @@
 from collections.abc import Sequence
 from typing import Any, Literal, Self, TypeAlias, get_args
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from .compiled import Record
 from .errors import MapTaskError
-from .lexicon import Lexicon, Value
+from .geometry import COMPASS
+from .lexicon import HIDDEN, Lexicon, Value
 from .settings import Role
 from .turns import MAX_ACTS
 
-GiverKind: TypeAlias = Literal["instruct", "retry", "add", "guess"]
-FollowerKind: TypeAlias = Literal["okay", "which", "not_found", "hidden", "differs", "again", "undo"]
-Heading: TypeAlias = Literal["up", "down", "left", "right"]
-Side: TypeAlias = Literal["above", "below", "left", "right", "between"]
-Place: TypeAlias = Literal["upper", "lower", "leftmost", "rightmost"]
-Distance: TypeAlias = Literal["tiny", "short", "medium", "long"]
-Relation: TypeAlias = Literal["next to"]
+Kind: TypeAlias = Literal[
+    "instruct", "retry", "add", "guess", "okay", "which", "not_found", "hidden", "differs", "again", "undo",
+    "ask", "tell", "yes", "no", "greet", "unclear", "where", "what", "back", "other", "finish",
+    "check", "which_side", "which_way", "how_far",
+]  # fmt: skip
+Diagonal: TypeAlias = Literal["upper left", "upper right", "lower left", "lower right"]
+Heading: TypeAlias = Literal["up", "down", "left", "right", "onward", Diagonal]
+Side: TypeAlias = Literal["above", "below", "left", "right", "between", Diagonal, "around", "past", "until"]
+Place: TypeAlias = Literal[
+    "upper", "lower", "leftmost", "rightmost", "middle", Diagonal,
+    "upper middle", "lower middle", "middle left", "middle right", "nearest", "other", "mentioned",
+]  # fmt: skip
+Distance: TypeAlias = Literal["tiny", "short", "medium", "long", "halfway"]
+Relation: TypeAlias = Literal["next to", "above", "below", "left", "right", Diagonal, "in front of", "behind"]
 
-KINDS: dict[Role, tuple[str, ...]] = {"giver": get_args(GiverKind), "follower": get_args(FollowerKind)}
+EITHER = ("ask", "tell", "yes", "no", "greet", "unclear")
+KINDS: dict[Role, tuple[str, ...]] = {
+    "giver": ("instruct", "retry", "add", "guess", "where", "what", "back", "other", "finish", *EITHER),
+    "follower": (*get_args(Kind)[4:11], "check", "which_side", "which_way", "how_far", *EITHER),
+}
+# The fields that a kind of act must have, and those that it may have besides.
+STEP = {"heading", "side", "landmarks", "distance"}
+FIELDS: dict[str, tuple[set[str], set[str]]] = {
+    **dict.fromkeys(("instruct", "retry"), ({"heading"}, STEP | {"stop"})),
+    **dict.fromkeys(("ask", "check"), ({"landmarks"}, set())),
+    "add": (set(), STEP),
+    "tell": ({"landmarks"}, {"side"}),
+    "not_found": (set(), {"landmarks"}),
+    "finish": ({"stop"}, set()),
+    "hidden": ({"attribute"}, set()),
+    "differs": ({"attribute", "value"}, set()),
+}
 # A name's code in the arrays is its position here.
 NAMES: dict[str, tuple[Any, ...]] = {
-    "kind": (None, *KINDS["giver"], *KINDS["follower"]),
+    "kind": (None, *get_args(Kind)),
     "heading": (None, *get_args(Heading)),
     "side": (None, *get_args(Side)),
     "distance": (None, *get_args(Distance)),
     "place": (None, *get_args(Place)),
     "relation": (None, *get_args(Relation)),
+}
+# The direction of each heading, side, relation and place that has one.
+POINTS: dict[str | None, complex] = {
+    name: complex(COMPASS[code])
+    for field in ("heading", "side", "place")
+    for code, name in enumerate(NAMES[field])
+    if COMPASS[code]
 }
 ACT_FIELDS = ("kind", "heading", "side", "distance")
 
@@ -38,6 +70,7 @@ class Description(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     attributes: dict[str, Value]
+    excluded: dict[str, Value] | None = None  # "not red"
     place: Place | None = None
     relation: Relation | None = None
     relatum: "Description | None" = None
@@ -48,24 +81,19 @@ class Description(BaseModel):
             raise MapTaskError("a description needs a category among its attributes")
         if (self.relation is None) != (self.relatum is None):
             raise MapTaskError("relation and relatum go together")
-        if self.relatum and (self.relatum.relatum or self.relatum.place):
-            raise MapTaskError("a relatum is described by its attributes alone")
+        if self.relatum and self.relatum.relatum:
+            raise MapTaskError("a relatum cannot have a relatum of its own")
+        if self.attributes.keys() & (self.excluded or {}):
+            raise MapTaskError("an attribute is either given or excluded")
         return self
 
 
 class Act(BaseModel):
-    """One thing that a turn does.
-
-    The giver's: `instruct` (a heading, with a side and landmarks or with a distance), `retry` (the same, in place of
-    the last one), `add` (more about the last one's landmarks) and `guess` (take your best guess).
-
-    The follower's: `okay`, `which`, `not_found`, `hidden` (I cannot see this attribute), `differs` (mine has this
-    value), `again` and `undo` (I am rubbing out my last stroke).
-    """
+    """One thing that a turn does. The table in docs/own-agents.md says what each kind means."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    kind: GiverKind | FollowerKind
+    kind: Kind
     heading: Heading | None = None
     side: Side | None = None
     landmarks: tuple[Description, ...] = Field(default=(), max_length=2)
@@ -77,17 +105,12 @@ class Act(BaseModel):
     @model_validator(mode="after")
     def makes_sense(self) -> Self:
         given = {name for name, value in self.__dict__.items() if value not in (None, (), False)} - {"kind"}
-        if self.kind in ("instruct", "retry"):
-            given -= {"stop"}
-            needed = {"heading", "distance"} if self.distance else {"heading", "side", "landmarks"}
-        else:
-            needed = {"add": {"landmarks"}, "hidden": {"attribute"}, "differs": {"attribute", "value"}}.get(
-                self.kind, set()
-            )
-        if given != needed:
-            raise MapTaskError(f"this {self.kind!r} act takes {', '.join(sorted(needed)) or 'no fields'}")
-        if self.side and len(self.landmarks) != 1 + (self.side == "between"):
-            raise MapTaskError("the side 'between' takes two landmarks, and the others take one")
+        needed, optional = FIELDS.get(self.kind, (set(), set()))
+        if not needed <= given <= needed | optional or (self.kind == "add" and not given):
+            listed = [", ".join(sorted(each)) for each in (needed, optional - needed)]
+            raise MapTaskError(f"this {self.kind!r} act takes {' and perhaps '.join(filter(None, listed)) or 'no fields'}")
+        if self.kind in ("instruct", "retry") and len(self.landmarks) != bool(self.side) + (self.side == "between"):
+            raise MapTaskError("the side 'between' takes two landmarks, the others take one, and no side takes none")
         return self
 
 
@@ -117,14 +140,18 @@ def pack(acts: Sequence[Act], lexicon: Lexicon, turn: Record) -> None:
         row["count"] = len(nodes)
         for i, (node, relation, parent) in enumerate(nodes):
             codes = NAMES["place"].index(node.place), NAMES["relation"].index(relation), parent
-            row["nodes"][i] = (lexicon.encode(node.attributes), *codes)
+            excluded = lexicon.encode(node.excluded or {})  # these count down from below HIDDEN
+            row["nodes"][i] = (np.where(excluded, HIDDEN - excluded, lexicon.encode(node.attributes)), *codes)
 
 
 def unpack_act(row: Record, lexicon: Lexicon) -> Act:
     fields = {field: NAMES[field][row[field]] for field in ACT_FIELDS}
     heads: list[dict[str, Any]] = []
     for node in row["nodes"][: row["count"]]:
-        described = {"attributes": lexicon.decode(node["values"]), "place": NAMES["place"][node["place"]]}
+        codes, described = node["values"], {"place": NAMES["place"][node["place"]]}
+        if min(codes.tolist()) < 0:
+            codes, described["excluded"] = codes.clip(0), lexicon.decode((HIDDEN - codes).clip(0))
+        described["attributes"] = lexicon.decode(codes)
         if node["relation"]:
             heads[node["parent"]] |= {"relation": NAMES["relation"][node["relation"]], "relatum": described}
         else:

@@ -20,6 +20,8 @@ Attributes: TypeAlias = dict[str, Value | None]  # None: there, but hidden
 SLOTS = 8  # the most attributes that a lexicon can have
 CATEGORY, COLOUR = 0, 1
 ABSENT, HIDDEN = 0, -1
+# Nouns of every lexicon: any landmark ("the red one"), one that it has no word for, the page, and the route's start.
+THING, UNKNOWN, PAGE, START = "thing", "unknown", "the page", "the start"
 
 DATA: dict[str, Any] = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
 WORDS: dict[str, int] = DATA["words"]
@@ -28,13 +30,36 @@ CATEGORIES: dict[str, dict[str, Any]] = DATA["categories"]
 
 @dataclass(frozen=True)
 class Lexicon:
-    """The attributes of one kind of scene. The first is the head noun; a landmark's name is a value of it."""
+    """The attributes of one kind of scene. The first is the head noun; a landmark's name is a value of it.
+
+    `domain` picks the words for it out of the vocabulary.
+    """
 
     values: Mapping[str, tuple[Value, ...]]
+    domain: str = "imap"
+
+    def __hash__(self) -> int:
+        return hash((self.domain, *self.values.items()))
 
     @cached_property
     def attributes(self) -> tuple[str, ...]:
         return tuple(self.values)
+
+    @cached_property
+    def covers(self) -> dict[Value, set[Value]]:
+        """General nouns, each with the nouns that it can stand for: "animals", or the "lake" of two names."""
+        nouns = self.values["category"]
+        found: dict[Value, set[Value]] = {THING: set(nouns), UNKNOWN: set(), PAGE: set(), START: set()}
+        found |= {noun: set(entry["covers"]) for noun, entry in DATA["general"].items()}
+        for noun in nouns:
+            for word in str(noun).split() if " " in str(noun) else ():
+                found.setdefault(word, set()).add(noun)
+        return {noun: covered for noun, covered in found.items() if noun not in nouns}
+
+    @cached_property
+    def terms(self) -> Mapping[str, tuple[Value, ...]]:
+        """All that has a code."""
+        return {**self.values, "category": (*self.values["category"], *self.covers)}
 
     def with_names(self, names: Iterable[str]) -> "Lexicon":
         nouns = tuple(dict.fromkeys([*self.values["category"], *names]))
@@ -46,13 +71,13 @@ class Lexicon:
         return self.attributes.index(attribute)
 
     def code(self, attribute: str, value: Value | None) -> int:
-        values = self.values[self.attributes[self.slot(attribute)]]
-        if value is not None and value not in values:
-            raise unknown(attribute, value, values)
-        return HIDDEN if value is None else values.index(value) + 1
+        terms = self.terms[self.attributes[self.slot(attribute)]]
+        if value is not None and value not in terms:
+            raise unknown(attribute, value, self.values[attribute])
+        return HIDDEN if value is None else terms.index(value) + 1
 
     def value(self, slot: int, code: int) -> Value | None:
-        return None if code == HIDDEN else self.values[self.attributes[slot]][code - 1]
+        return None if code == HIDDEN else self.terms[self.attributes[slot]][code - 1]
 
     def encode(self, attributes: Mapping[str, Value | None]) -> np.ndarray:
         row = np.zeros(SLOTS, np.int16)
@@ -61,8 +86,12 @@ class Lexicon:
         return row
 
     def decode(self, row: np.ndarray) -> Attributes:
-        coded = zip(self.values.items(), row.tolist(), strict=False)
+        coded = zip(self.terms.items(), row.tolist(), strict=False)
         return {name: None if code == HIDDEN else values[code - 1] for (name, values), code in coded if code}
+
+
+def plural(noun: str) -> str:
+    return noun if noun.endswith(("s", "fish")) else noun + ("es" if noun.endswith(("ch", "sh", "x")) else "s")
 
 
 def critical_values(category: str) -> list[Value]:

@@ -8,9 +8,10 @@ from .lexicon import CATEGORY, SLOTS, WORDS
 MAX_NODES, MAX_ACTS, MAX_STROKE = 6, 8, 128
 
 # The giver's acts, then the follower's. `acts.py` says what each means.
-INSTRUCT, RETRY, ADD, GUESS, OKAY, WHICH, NOT_FOUND, UNSEEN, DIFFERS, AGAIN, UNDO = range(1, 12)
-NEXT_TO = 1
-DISTANCES = np.array([0, 4.0, 8.0, 13.0, 20.0])  # units, for each word of distance
+INSTRUCT, RETRY, ADD, GUESS, OKAY, WHICH, NOT_FOUND, UNSEEN, DIFFERS, AGAIN, UNDO = range(1, 12)  # and more, for people
+NEXT_TO, ONWARD = 1, 5  # a relation, and the heading of an instruction that gives none
+DISTANCES = np.array([0, 4.0, 8.0, 13.0, 20.0, 30.0])  # units, for each word of distance; the last is "halfway"
+LONG = 4
 
 # A node is a landmark that the act is about if it has no relation, and otherwise helps to describe node `parent`.
 NODE = struct(values=(np.int16, SLOTS), place=np.int16, relation=np.int16, parent=np.int16)
@@ -31,7 +32,7 @@ REPLY = struct(turn=TURN, stroke=STROKE)
 
 W_HEADING, W_SIDE, W_CATEGORY, W_ATTRIBUTE = (WORDS[slot] for slot in ("heading", "side", "category", "attribute"))
 W_PLACE, W_RELATION, W_DISTANCE = (WORDS[slot] for slot in ("place", "relation", "distance"))
-W_STOP, W_GUESS = WORDS["stop"], WORDS["guess"]
+W_STOP, W_GUESS, W_ASIDE = WORDS["stop"], WORDS["guess"], WORDS["aside"]
 
 
 @helper
@@ -66,13 +67,13 @@ def copy_turn(target: Record, source: Record) -> None:
 
 @helper
 def count_words(act: Record) -> int:
-    words = W_GUESS * (act.kind == GUESS) + W_STOP * act.stop
-    words += W_HEADING * (act.heading > 0) + W_SIDE * (act.side > 0) + W_DISTANCE * (act.distance > 0)
+    words = W_GUESS * (act.kind == GUESS) + W_ASIDE * (act.kind > UNDO) + W_STOP * act.stop
+    words += W_HEADING * (act.heading not in (0, ONWARD)) + W_SIDE * (act.side > 0) + W_DISTANCE * (act.distance > 0)
     for i in range(act.count):
         node = act.nodes[i]
         words += W_CATEGORY + W_PLACE * (node.place > 0) + W_RELATION * (node.relation > 0)
         for slot in range(CATEGORY + 1, SLOTS):
-            words += W_ATTRIBUTE * (node.values[slot] > 0)
+            words += W_ATTRIBUTE * (node.values[slot] != 0)
     return words
 
 

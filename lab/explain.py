@@ -53,5 +53,5 @@ def lessons(episode: Episode) -> list[str]:
         lines = lines or ["You were much as it expected."]
     if third := len(openings) // 3:
         early, late = (sum("colour" in each for each in part) for part in (openings[:third], openings[-third:]))
-        lines.append(f"It said the colour in {early} of its first {third} steps, and in {late} of its last {third}.")
+        lines.append(f"The colour came up in {early} of the first {third} steps, and in {late} of the last {third}.")
     return lines

@@ -8,20 +8,35 @@ from typing import Any
 
 from ..agents.match import Match
 from ..agents.names import LEARN, make_follower, make_speaker
-from ..agents.protocol import Outside
+from ..agents.protocol import Follower, Outside, Speaker, Typist
+from ..agents.answering import Answering
+from ..agents.followers import Listener
+from ..agents.interpreter import Interpreter
+from ..agents.partners import Mixed
+from ..agents.planner import Planner
+from ..game.parser import parse, words_used
 from ..agents.solo import pack_reply
-from ..game.acts import Act, Role, unpack
+from ..game.acts import Act, Role, pack, unpack
 from ..game.chance import WORDING, stream_key
 from ..game.compiled import Array, Record
-from ..game.english import say
+from ..game.english import Wording
 from ..game.games import Games
 from ..game.geometry import to_pairs
 from ..game.maps import MapPair, Point
 from ..game.record import Episode, Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
-from ..game.settings import Settings
+from ..game.settings import ROLES, Settings
 from .profiles import Profile
 
 PERSON = "person"
+
+
+def seat(speaker: str, follower: str) -> tuple[Speaker, Follower]:
+    """A built-in agent that plays with a person is given the means to follow what people type."""
+    giver = Typist() if speaker == PERSON else make_speaker(speaker)
+    partner = Outside() if follower == PERSON else make_follower(follower)
+    if speaker == PERSON and isinstance(partner, Listener | Mixed):
+        return giver, Interpreter(follower=partner)
+    return Answering(giver) if follower == PERSON and isinstance(giver, Planner) else giver, partner
 
 
 class Session:
@@ -42,8 +57,7 @@ class Session:
         profile: Profile | None = None,
     ) -> None:
         self.games = Games(1, settings, pair)
-        partner = Outside() if follower == PERSON else make_follower(follower)
-        self.match = Match(self.games, make_speaker(speaker), partner)
+        self.match = Match(self.games, *seat(speaker, follower))
         self.match.start(seed, [episode])
         header = Header(
             speaker=public(speaker),
@@ -57,9 +71,9 @@ class Session:
         self.profile = profile
         if profile:
             profile.recall(header.speaker, self.match.speaker, self.match.speaker_memory)
-        stem = f"{header.started.astimezone():%Y-%m-%d-%H%M%S}" if follower == PERSON else f"episode-{episode:05}"
+        stem = f"{header.started.astimezone():%Y-%m-%d-%H%M%S}" if PERSON in (speaker, follower) else f"episode-{episode:05}"
         self.episode, self.recorder = Episode(header), Recorder(folder, header, stem) if folder else None
-        self.began = time.monotonic()
+        self.began, self.wordings = time.monotonic(), {role: Wording(Random()) for role in ROLES}
         self.open_map()
 
     @property
@@ -78,18 +92,25 @@ class Session:
     def finished(self) -> bool:
         return bool(self.games.finished[0])
 
-    def give(self) -> TurnEvent:
+    def give(self, text: str | None = None) -> TurnEvent:
+        """A person's typed turn, or with no text an agent's."""
+        if text is not None:
+            pack(self.understand(text, "giver"), self.games.lexicon, self.match.turns[0])
         self.match.give()
-        return self.log_turn("giver", self.match.turns[0])
+        return self.log_turn("giver", self.match.turns[0], text)
 
-    def answer(self, acts: Sequence[Act] = (), stroke: Sequence[Point] = ()) -> TurnEvent:
-        """A person's reply, or with no arguments an agent's."""
+    def understand(self, text: str, role: Role) -> list[Act]:
+        instructions = (act for turn in self.current.turns for act in turn.acts if act.kind in ("instruct", "retry"))
+        return parse(text, self.games.lexicon, role, [(), *(act.landmarks for act in instructions)][-1])
+
+    def answer(self, acts: Sequence[Act] = (), stroke: Sequence[Point] = (), text: str | None = None) -> TurnEvent:
+        """A person's reply, with the `text` if they typed it; or with no arguments an agent's."""
         reply = self.match.replies[0]
         if self.episode.header.follower == PERSON:
             pack_reply(acts, stroke, self.games.lexicon, reply)
         self.match.answer()
         drawn = reply["stroke"]["points"][: reply["stroke"]["count"]]
-        event = self.log_turn("follower", reply["turn"], stroke=to_pairs(drawn))
+        event = self.log_turn("follower", reply["turn"], text, stroke=to_pairs(drawn))
         if self.profile:
             self.profile.keep(self.episode.header.speaker, self.match.speaker, self.match.speaker_memory, event.beliefs)
         if self.over:
@@ -102,12 +123,16 @@ class Session:
 
     def open_map(self) -> None:
         header = self.episode.header
-        self.wording = Random(int(stream_key(header.seed, header.episode, len(self.episode.maps), WORDING)))
+        chance = Random(int(stream_key(header.seed, header.episode, len(self.episode.maps), WORDING)))
+        for wording in self.wordings.values():
+            wording.chance, wording.streak = chance, 0
         self.log(MapEvent(time=self.now(), map=self.games.pair()))
 
-    def log_turn(self, role: Role, turn: Record, **more: Any) -> TurnEvent:
+    def log_turn(self, role: Role, turn: Record, typed: str | None, **more: Any) -> TurnEvent:
         acts = unpack(turn, self.games.lexicon)
-        text = say(acts, self.wording, opening=not self.current.turns)
+        text = self.wordings[role].say(acts, opening=not self.current.turns) if typed is None else typed
+        words = words_used(typed, self.games.lexicon, role) if typed else {}
+        self.wordings["follower" if role == "giver" else "giver"].hear(acts, words)
         beliefs = self.match.speaker.beliefs(self.match.speaker_memory, 0)
         event = TurnEvent(time=self.now(), role=role, acts=acts, text=text, beliefs=beliefs, **more)
         self.log(event)
@@ -122,9 +147,9 @@ class Session:
         return round(time.monotonic() - self.began, 3)
 
 
-def check_player(speaker: str, profile: Profile | None) -> None:
+def check_players(speaker: str, follower: str, profile: Profile | None) -> None:
     """Refuse at once what a session would refuse only when the game starts."""
-    agent = make_speaker(speaker)
+    agent, _ = seat(speaker, follower)
     if profile:
         profile.recall(public(speaker), agent, agent.memory(1))
 

@@ -32,11 +32,15 @@ class Standing:
         return sum(self.share >= needed for needed in STARS)
 
 
+def kind_of(game: Header) -> tuple[object, ...]:
+    return game.speaker == PERSON, game.follower == PERSON, game.settings, game.generated
+
+
 def skim(path: Path, like: Header) -> Standing | None:
     """A person's standing in a finished game of the same kind. Only scores are parsed, as there may be thousands."""
     with suppress(OSError, ValueError), path.open(encoding="utf-8") as file:
         header = Header.model_validate_json(file.readline(10_000))
-        if (header.follower, header.settings, header.generated) == (PERSON, like.settings, like.generated):
+        if kind_of(header) == kind_of(like):
             scores = [
                 ScoreEvent.model_validate_json(line).score for line in file if line.startswith('{"event":"score"')
             ]

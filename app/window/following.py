@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from random import Random
 
 import numpy as np
 import pygame
+import pygame_gui
 from pygame_gui.elements import UIButton
 
 from ...game.acts import Act
@@ -40,7 +40,7 @@ def remarks_on(landmark: Landmark) -> list[Act]:
 
 
 def label(remark: Act) -> str:
-    return "It’s under ink" if remark == INKED else say([remark], Random(1)).rstrip(".")
+    return "It’s under ink" if remark == INKED else say([remark], 1).rstrip(".")
 
 
 class Following(Screen):
@@ -68,6 +68,7 @@ class Following(Screen):
         button("Okay (Enter)", (self.left + half + 10, 610, half, 40), self.acknowledge, pygame.K_RETURN, main=True)
         words = "Hide beliefs (B)" if self.panel_open else "Show beliefs (B)"
         button(words, (self.left + COLUMN - 140, 20, 140, 32), self.toggle_panel, pygame.K_b)
+        self.entry = self.stage.entry((self.left, 464, COLUMN, 42), "Or type a reply (T)")
         self.menu: list[UIButton] = []
         self.chosen: int | None = None
 
@@ -75,9 +76,9 @@ class Following(Screen):
         self.panel_open = not self.panel_open
         self.stage.show(self)
 
-    def reply(self, acts: list[Act], stroke: list[complex]) -> None:
+    def reply(self, acts: list[Act], stroke: list[complex], text: str | None = None) -> None:
         self.choose(None)
-        self.session.answer(acts, to_pairs(stroke))
+        self.session.answer(acts, to_pairs(stroke), text)
         if self.session.over:
             return self.then()
         self.pad.settle(self.session.line)
@@ -96,6 +97,16 @@ class Following(Screen):
             self.choose(None)
         else:
             self.reply([*others, act], [])
+
+    def send(self, text: str) -> None:
+        """A typed reply does what the buttons would."""
+        self.entry.set_text("")
+        self.entry.unfocus()
+        if text:
+            acts = self.session.understand(text, "follower")
+            kinds = {act.kind for act in acts}
+            self.strokes = max(0, self.strokes - ("undo" in kinds)) + ("okay" in kinds)
+            self.reply(acts, (self.pad.lift() or [self.pad.pen]) if "okay" in kinds else [], text)
 
     def undo(self) -> None:
         if self.pad.stroke:
@@ -127,7 +138,11 @@ class Following(Screen):
 
     def handle(self, event: pygame.Event) -> None:
         pad = self.pad
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+        if event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED:
+            self.send(event.text.strip())
+        elif event.type == pygame.TEXTINPUT and event.text.lower() == "t":
+            self.entry.focus()
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self.choose(None)
             pad.pressed = pad.locate(event.pos) if pad.area.collidepoint(event.pos) else None
         elif event.type == pygame.MOUSEMOTION:
@@ -150,6 +165,7 @@ class Following(Screen):
             self.choose_next(-1 if event.mod & pygame.KMOD_SHIFT else 1)
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
             self.choose(None)
+            self.entry.unfocus()
             self.noted = []
             pad.lift()
 
@@ -164,7 +180,7 @@ class Following(Screen):
         self.pad.draw(canvas, self.chosen)
         title = f"Map {len(episode.maps)} of {episode.header.settings.maps}"
         canvas.put(canvas.text(title, 22, TEXT, True), left, 36, "midleft")
-        draw_transcript(canvas, (left, 62, COLUMN, 440), turns[: len(turns) - 2 * self.scrolled])
+        draw_transcript(canvas, (left, 62, COLUMN, 392), turns[: len(turns) - 2 * self.scrolled])
         hint, colour = HINT, MUTED
         if self.noted:
             hint, colour = f"With your next line: {' and '.join(label(act).lower() for act in self.noted)}.", PEN

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
 
+from ...game.settings import Role
 from ...lab.session import Session
 from ...lab.standing import Standing, best_before
 from .following import Following
+from .giving import Giving
 from .results import Reveal, Summary
 from .stage import Stage
 from .start import Start
@@ -29,9 +31,9 @@ def in_background(work: Callable[[], object]) -> Future:
 class Game:
     """`rehearse` plays an unrecorded turn, so that all compiling is over before the person starts."""
 
-    def __init__(self, stage: Stage, new_session: Callable[[], Session], rehearse: Callable[[], object]) -> None:
-        self.stage, self.new_session, self.panel_open = stage, new_session, True
-        self.start = Start(stage, in_background(rehearse), self.begin)
+    def __init__(self, stage: Stage, new_session: Callable[[], Session], rehearse: Callable[[], object], role: Role = "follower") -> None:
+        self.stage, self.new_session, self.role, self.panel_open = stage, new_session, role, role == "follower"
+        self.start = Start(stage, role, in_background(rehearse), self.begin)
 
     def begin(self) -> None:
         self.session = self.new_session()
@@ -39,11 +41,12 @@ class Game:
         self.follow()
 
     def follow(self) -> None:
-        self.following = Following(self.stage, self.session, self.reveal, self.panel_open)
-        self.stage.show(self.following)
+        screen = Giving if self.role == "giver" else Following
+        self.playing = screen(self.stage, self.session, self.reveal, self.panel_open)
+        self.stage.show(self.playing)
 
     def reveal(self) -> None:
-        session, self.panel_open = self.session, self.following.panel_open
+        session, self.panel_open = self.session, self.playing.panel_open
         self.stage.show(Reveal(self.stage, session.current, session.line, session.finished, self.go_on))
 
     def go_on(self) -> None:
@@ -54,6 +57,6 @@ class Game:
             self.follow()
 
 
-def play(new_session: Callable[[], Session], rehearse: Callable[[], object]) -> None:
+def play(role: Role, new_session: Callable[[], Session], rehearse: Callable[[], object]) -> None:
     with Stage() as stage:
-        stage.run(Game(stage, new_session, rehearse).start)
+        stage.run(Game(stage, new_session, rehearse, role).start)

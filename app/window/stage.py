@@ -6,7 +6,7 @@ from typing import Self, TypeAlias
 
 import pygame
 import pygame_gui
-from pygame_gui.elements import UIButton
+from pygame_gui.elements import UIButton, UITextEntryLine
 
 from ...game.drawing.screen import close_display, open_display
 from ...game.drawing.sprites import sprite
@@ -17,6 +17,7 @@ from .theme import theme
 Action: TypeAlias = Callable[[], object]
 FRAME_RATE = 60
 SETTLE = 1.0  # seconds for which frames are drawn after anything happens; an idle window costs nothing
+LONGEST_TYPED = 300
 SAME_KEYS = {pygame.K_KP_ENTER: pygame.K_RETURN}
 
 
@@ -69,6 +70,7 @@ class Stage:
             self.manager = pygame_gui.UIManager(self.size, theme(self.canvas), enable_live_theme_updates=False)
         self.manager.clear_and_reset()
         self.actions, self.keys = {}, {}
+        self.typing: UITextEntryLine | None = None
         screen.build(self.canvas)
 
     def button(self, label: str, box: Box, action: Action, *keys: int, main: bool = False) -> UIButton:
@@ -78,6 +80,12 @@ class Stage:
         for key in keys:
             self.keys.setdefault(key, []).insert(0, button)
         return button
+
+    def entry(self, box: Box, hint: str, text: str = "") -> UITextEntryLine:
+        """While it has the focus, letters and Enter go to it and are no shortcuts."""
+        self.typing = UITextEntryLine(self.canvas.rect(box), self.manager, initial_text=text, placeholder_text=hint)
+        self.typing.set_text_length_limit(LONGEST_TYPED)
+        return self.typing
 
     def remove(self, buttons: Iterable[UIButton]) -> None:
         for button in buttons:
@@ -94,7 +102,7 @@ class Stage:
             self.quit()
         elif event.type == pygame_gui.UI_BUTTON_PRESSED:
             button = event.ui_element
-        elif event.type == pygame.KEYDOWN:
+        elif event.type == pygame.KEYDOWN and not (self.typing and self.typing.is_focused and event.key < pygame.K_F1):
             button = next(iter(self.keys.get(SAME_KEYS.get(event.key, event.key), ())), None)
         if button in self.actions:
             if button.is_enabled:

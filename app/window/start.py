@@ -10,6 +10,7 @@ from ...game.drawing.lines import draw_dot, draw_line
 from ...game.drawing.sprites import sprite
 from ...game.drawing.style import INK, MUTED, PEN, TEXT, WHITE
 from ...game.lexicon import Attributes
+from ...game.settings import Role
 from .canvas import Canvas
 from .stage import Screen, Stage
 
@@ -22,20 +23,27 @@ PARADE: tuple[Attributes, ...] = (
     {"category": "aliens", "shape": "star", "colour": "orange"},
     {"category": "cars", "pattern": "spotted", "colour": "yellow"},
 )
-STEPS = (
+GIVING = (
+    ("Look", "You have the route. The follower has only START, on a map that differs a little, and ink hides some "
+     "of its colours."),
+    ("Type", "Describe the way in your own words: “go left, under the two red bugs”. At the end, say “stop there”."),
+    ("Check", "You can’t see its pen. Answer its questions, and ask your own: “where are you?”, “do you have an owl?”"),
+)  # fmt: skip
+FOLLOWING = (
     ("Listen", "The speaker has a map with a route on it, and talks you along it. Your map differs a little, and ink "
      "hides some of its colours."),
     ("Draw", "Drag the mouse to draw each step, and let go to say “okay”. Or use the arrow keys and Enter. "
      "Z takes a step back."),
-    ("Answer", "Not sure? Ask with the buttons, or click a landmark to say how yours looks. The speaker learns what "
-     "works for you."),
+    ("Answer", "Not sure? Type, use the buttons, or click a landmark to say how yours looks. The speaker learns "
+     "what works for you."),
 )  # fmt: skip
 PATIENCE = 2.0  # seconds, after which the wait must be the first start's compiling
 
 
 class Start(Screen):
-    def __init__(self, stage: Stage, ready: Future, then: Callable[[], None]) -> None:
+    def __init__(self, stage: Stage, role: Role, ready: Future, then: Callable[[], None]) -> None:
         super().__init__(stage)
+        self.steps = GIVING if role == "giver" else FOLLOWING
         self.ready, self.then, self.waited, self.eager = ready, then, 0.0, False
 
     def build(self, canvas: Canvas) -> None:
@@ -67,7 +75,7 @@ class Start(Screen):
     def draw(self, canvas: Canvas) -> None:
         canvas.put(canvas.text("The Map Task", 60, TEXT, True), 640, 92, "center")
         canvas.put(self.banner, 640, 250, "center")
-        for i, (title, words) in enumerate(STEPS):
+        for i, (title, words) in enumerate(self.steps):
             left = 160 + 330 * i
             canvas.card((left, 380, 300, 176))
             canvas.plate((left + 20, 398, 30, 30), INK, 15)

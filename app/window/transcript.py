@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 from ...game.drawing.style import BACKDROP, INK, MUTED, PEN, TEXT, WHITE, blend
 from ...game.record import TurnEvent
+from ...game.settings import Role
 from .canvas import Box, Canvas
 
 MARGIN, PADDING = 14, 10
-GROUNDS = {"giver": blend(WHITE, BACKDROP, 0.45), "follower": blend(WHITE, PEN, 0.13)}
+THEIRS, OURS = blend(WHITE, BACKDROP, 0.45), blend(WHITE, PEN, 0.13)
 
 
-def draw_transcript(canvas: Canvas, box: Box, turns: Sequence[TurnEvent], size: float = 21) -> None:
-    """The giver's last turn stands out, in letters of that size."""
+def draw_transcript(canvas: Canvas, box: Box, turns: Sequence[TurnEvent], size: float = 21, partner: Role = "giver") -> None:
+    """The `partner`'s last turn stands out, in letters of that size."""
     left, top, width, height = box
     canvas.card(box)
-    bottom, spotlight = top + height - MARGIN, len(turns) - 1 - (len(turns) + 1) % 2
+    bottom, spotlight = top + height - MARGIN, max((i for i, turn in enumerate(turns) if turn.role == partner), default=-1)
     canvas.surface.set_clip(canvas.rect((left, top + 2, width, height - 4)))
     for number in reversed(range(len(turns))):
         turn, lit = turns[number], number == spotlight
@@ -25,8 +26,8 @@ def draw_transcript(canvas: Canvas, box: Box, turns: Sequence[TurnEvent], size: 
         down = words.height / canvas.unit + PADDING * (2 if lit else 1.2)
         if bottom - down < top + MARGIN / 2 and number < spotlight:
             break
-        x = left + MARGIN if turn.role == "giver" else left + width - MARGIN - across
-        canvas.plate((x, bottom - down, across, down), INK if lit else GROUNDS[turn.role])
+        x = left + MARGIN if turn.role == partner else left + width - MARGIN - across
+        canvas.plate((x, bottom - down, across, down), INK if lit else THEIRS if turn.role == partner else OURS)
         canvas.put(words, x + PADDING, bottom - down / 2, "midleft")
         bottom -= down + 7
     canvas.surface.set_clip(None)

@@ -1,0 +1,84 @@
+"""A built-in speaker that can be asked things in a person's own words."""
+
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+
+from ..game.acts import NAMES, Act, Description, pack, unpack, unpack_act
+from ..game.compiled import Array, Record
+from ..game.convert import landmarks_of, passed_by
+from ..game.geometry import to_points
+from ..game.lexicon import IMAP, Lexicon
+from ..game.record import Beliefs
+from ..game.turns import DISTANCES, LONG
+from .meaning import Scene
+from .planner import REANCHOR, STAND_IN, Planner
+from .protocol import Memory, Speaker
+
+ASIDES = ("ask", "tell", "yes", "greet", "unclear", "check", "which_side", "which_way", "how_far")
+FITS = -2.5  # a description that fits a landmark this well is true of it, near enough
+
+
+@dataclass(frozen=True)
+class Answering(Speaker):
+    """It answers the question that was asked, at no cost in tries. Every other reply goes to `speaker` as it is."""
+
+    speaker: Planner
+    lexicon: Lexicon = IMAP
+
+    @property
+    def lasting(self) -> tuple[str, ...]:  # type: ignore[override]
+        return self.speaker.lasting
+
+    def reading(self, lexicon: Lexicon) -> "Answering":
+        return Answering(self.speaker, lexicon)
+
+    def watching(self, followers: Array, memory: Memory) -> "Answering":
+        return Answering(cast(Planner, self.speaker.watching(followers, memory)), self.lexicon)
+
+    def memory(self, count: int) -> Memory:
+        assert count == 1, "a person's game is a batch of one"
+        return self.speaker.memory(1) | {"answers": np.full(1, None), "waiting": np.zeros(1, bool)}
+
+    def begin(self, views: Array, memory: Memory) -> None:
+        memory["answers"][0], memory["waiting"][0] = [], False
+        self.speaker.begin(views, memory)
+
+    def act(self, views: Array, memory: Memory, turns: Array) -> None:
+        if not memory["waiting"][0]:
+            self.speaker.act(views, memory, turns)
+        if answers := memory["answers"][0]:
+            pack(answers + ([] if memory["waiting"][0] else unpack(turns[0], self.lexicon)), self.lexicon, turns[0])
+
+    def observe(self, views: Array, memory: Memory) -> None:
+        heard = unpack(views[0]["heard"], self.lexicon)
+        answers = [self.answer(act, views[0], memory["plans"][0]) for act in heard if act.kind in ASIDES][:4]
+        # "No, not that one" calls for a repair, as any failed try does.
+        wrong = any(act.kind == "check" for act in heard) and Act(kind="no") in answers
+        memory["answers"][0], memory["waiting"][0] = answers, all(act.kind in ASIDES for act in heard) and not wrong
+        if not memory["waiting"][0]:
+            self.speaker.observe(views, memory)
+
+    def beliefs(self, memory: Memory, game: int) -> Beliefs | None:
+        return self.speaker.beliefs(memory, game)
+
+    def answer(self, act: Act, view: Record, plan: Record) -> Act:
+        standing, leg = unpack_act(plan["instruction"], self.lexicon), view["legs"][plan["leg"]]
+        if act.kind in ("check", "ask", "tell"):
+            stand_in = plan["said"]["move"] == REANCHOR
+            meant = [int(plan["circles"][STAND_IN]["target"])] if stand_in else list(passed_by(leg))
+            fits = self.weigh(act.landmarks[0], view)
+            return Act(kind="yes" if fits[meant if act.kind == "check" else np.s_[:]].max() > FITS else "no")
+        if act.kind == "which_side" and standing.side:
+            return Act(kind="add", side=standing.side)
+        if act.kind in ("which_side", "which_way", "how_far"):
+            start = view["legs"][plan["leg"] - 1]["at"] if plan["leg"] else view["start"]
+            distance = NAMES["distance"][1 + np.abs(DISTANCES[1 : LONG + 1] - abs(leg["at"] - start)).argmin()]
+            return Act(kind="add", heading=standing.heading, distance=distance if act.kind == "how_far" else None)
+        return Act(kind="greet" if act.kind == "greet" else "unclear")
+
+    def weigh(self, description: Description, view: Record) -> Array:
+        landmarks = landmarks_of(view, self.lexicon)
+        spots, size = to_points([each.at for each in landmarks]), complex(view["sheet"]["size"])
+        return Scene([each.attributes for each in landmarks], spots, size, self.lexicon).weigh(description)

@@ -1,0 +1,240 @@
+"""A follower for people's own words. It lends any simulated follower an understanding of them.
+
+It answers questions and takes corrections itself. For an instruction it weighs the descriptions, and leaves the rest
+to that follower: where the leg is likely to go, whether to draw or to ask, and the hand that draws.
+"""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..game.acts import POINTS, Act, Description, pack, unpack
+from ..game.compiled import Array, Record, kernel
+from ..game.convert import landmarks_of
+from ..game.geometry import to_pairs, to_points
+from ..game.lexicon import PAGE, SLOTS, START, UNKNOWN, Lexicon
+from ..game.turns import REPLY
+from .followers import Listener
+from .meaning import MIDDLES, Scene
+from .protocol import Follower
+from .resolver import W_MISMATCH, perceive
+from .sketch import side_of, sketch
+from .solo import FollowerView, SoloFollower
+
+OKAY = Act(kind="okay")
+PRESENT = -2.5  # a landmark that fits this well is there, if perhaps under ink
+BANNED, LOST = -50.0, -1.0  # a candidate that was turned down; and the odds of a long jump, as people skip landmarks
+PRIOR = 8  # mentions, with the usual share of mistakes, that a giver's record starts from
+
+
+@kernel
+def see(views: Array, minds: Array) -> None:
+    """Make a sheet what this follower takes it to be."""
+    sheet = views[0].sheet
+    for slot in range(SLOTS):
+        for i in range(sheet.count):
+            sheet.values[slot, i] = perceive(sheet, minds[0].listener, i, slot)
+
+
+@dataclass(kw_only=True)
+class Desk(FollowerView):
+    """A view, with a private copy of its arrays for the simulated follower."""
+
+    arrays: Array
+    follower: Follower
+    lexicon: Lexicon
+
+
+@dataclass
+class Task:
+    """An instruction, and what has come of it."""
+
+    act: Act
+    banned: set[int] = field(default_factory=set)
+    taken: tuple[int, ...] = ()  # the landmarks passed, or asked about
+    stroke: list[complex] = field(default_factory=list)
+
+
+class Reader:
+    def __init__(self) -> None:
+        self.said, self.wrong, self.map = Counter[str](), Counter[str](), -1
+        self.memory: dict[str, Array] = {}
+
+    def open_map(self, desk: Desk) -> None:
+        self.desk, self.map, self.replies = desk, desk.map, np.zeros(1, REPLY)
+        self.memory = self.memory or desk.follower.memory(1)
+        desk.follower.begin(desk.arrays, self.memory)
+        see(desk.arrays, self.memory["minds"])
+        self.mind, seen = self.memory["minds"][0], landmarks_of(desk.arrays[0], desk.lexicon)
+        self.sheet, spots = desk.arrays[0]["sheet"], to_points([each.at for each in seen])
+        self.scene = Scene([each.attributes for each in seen], spots, complex(self.sheet["size"]), desk.lexicon)
+        self.task: Task | None = None
+        self.turns: list[list[Task]] = []  # the tasks drawn in each stroke
+        self.course = 0j
+
+    @property
+    def pen(self) -> complex:
+        drawn = [task for turn in (*self.turns, self.drawing) for task in turn]
+        return drawn[-1].stroke[-1] if drawn else complex(*self.desk.start)
+
+    def act(self, desk: Desk) -> tuple[list[Act], list[tuple[float, float]]]:
+        if desk.map != self.map:
+            self.open_map(desk)
+        self.drawing: list[Task] = []
+        self.undone, reply = False, list[Act]()
+        if any(act.kind == "unclear" for act in desk.heard):
+            return [Act(kind="unclear")], []
+        for i, act in enumerate(desk.heard):
+            if act.kind == "no" and i + 1 < len(desk.heard) and desk.heard[i + 1].kind == "add":
+                continue
+            answer = self.take(act)
+            reply = [each for each in reply if each != OKAY and each not in answer] + answer
+            if self.task and not self.task.stroke and OKAY not in answer and act.kind in ("instruct", "retry", "add"):
+                break  # later steps would start from the wrong place
+        self.turns += [self.drawing] if self.drawing else []
+        stroke, self.drawing = [point for task in self.drawing for point in task.stroke], []
+        return [Act(kind="undo")] * self.undone + reply[-7:], to_pairs(stroke)
+
+    def take(self, act: Act) -> list[Act]:
+        """Returns the reply to one act."""
+        task, nearest = self.task, np.abs(self.scene.spots - self.pen).argsort().tolist()
+        asked = task if task and task.taken and not task.stroke else None
+        if act.kind in ("ask", "tell"):
+            return self.look_for(act.landmarks[0])
+        if act.kind == "where":
+            side = side_of(self.scene.spots[nearest[0]], self.pen)
+            return [Act(kind="tell", side=side, landmarks=(self.scene.identify(nearest[0], nearest[:5]),))]
+        if act.kind == "what":
+            return [Act(kind="tell", landmarks=(self.scene.identify(i),)) for i in nearest[:3]]
+        if act.kind in ("greet", "finish"):
+            return [act if act.kind == "greet" else OKAY]
+        if act.kind == "back":
+            self.task = None
+            return [] if self.take_back() else [Act(kind="which_way")]
+        if act.kind in ("instruct", "retry"):
+            if act.kind == "retry" and task and task.stroke:
+                self.take_back()
+            return self.attempt(Task(act))
+        if task is None or (act.kind in ("yes", "guess") and task.stroke):
+            return self.look_for(act.landmarks[0]) + [Act(kind="which_way")] if act.landmarks else [Act(kind="which_way")]
+        if task.stroke and not self.take_back():
+            return [Act(kind="unclear")]
+        if act.kind == "add" and not (asked and act.landmarks and act.landmarks[0].place == "mentioned"):
+            return self.attempt(Task(amended(task.act, act), task.banned))
+        if act.kind in ("no", "other"):
+            return self.attempt(Task(task.act, task.banned | set(task.taken[:1])))
+        return self.attempt(task, settled=True)
+
+    def look_for(self, description: Description) -> list[Act]:
+        """Say whether it has such a landmark. If it does, "it" and "them" now mean that one."""
+        fits = self.scene.weigh(description)
+        best = int((fits - np.abs(self.scene.spots - self.pen) / self.scene.spacing / 4).argmax())
+        if fits[best] < PRESENT:
+            return [Act(kind="not_found")]
+        self.scene.mentioned = (best,)
+        return [Act(kind="yes"), Act(kind="tell", landmarks=(self.scene.identify(best),))]
+
+    def take_back(self) -> bool:
+        """The rules rub out a whole stroke, and one a turn, so any earlier steps in it are drawn again."""
+        if not self.drawing and self.turns and not self.undone:
+            self.drawing, self.undone = self.turns.pop(), True
+        return bool(self.drawing and self.drawing.pop())
+
+    def attempt(self, task: Task, settled: bool = False) -> list[Act]:
+        """Draw an instruction, or ask about it. If `settled`, the candidate in hand is right."""
+        self.task, act, scene = task, task.act, self.scene
+        noun = act.landmarks[0].attributes["category"] if act.landmarks else None
+        if noun == UNKNOWN:
+            return [Act(kind="not_found")]
+        if noun is None and not (POINTS.get(act.heading) or self.course):
+            return [Act(kind="which_way")]
+        if noun in (None, PAGE, START):
+            corner = (MIDDLES | POINTS).get(act.landmarks[0].place, 0) if noun == PAGE else 0
+            on_page = scene.size / 2 + 0.4 * (np.sign(corner.real) * scene.size.real + 1j * np.sign(corner.imag) * scene.size.imag)
+            goal = {PAGE: on_page, START: complex(*self.desk.start), None: None}[noun]
+            return self.draw(task, sketch(act, self.pen, self.course, goal, 0.0), [])
+        reply = self.consult(task, settled)
+        best = self.mind["reading"]["best"][: self.mind["reading"]["count"]]
+        task.taken = tuple(int(i) for i in (best[0]["landmark"], best[0]["other"]) if i >= 0) if len(best) else ()
+        found = task.taken and best[0]["score"] > self.mind["reading"]["nothing"]
+        if OKAY in reply and found:
+            self.learn(task)
+            stroke = self.replies[0]["stroke"]["points"][: self.replies[0]["stroke"]["count"]].tolist()
+            if act.side in ("around", "past", "until") or act.distance == "halfway":
+                stroke = sketch(act, self.pen, self.course, scene.spots[task.taken[0]], float(self.sheet["radius"]))
+            return self.draw(task, stroke, reply[1:])
+        if not found:
+            task.taken = ()
+            return [Act(kind="not_found")]
+        question = Act(kind="check", landmarks=(scene.identify(task.taken[0], best["landmark"].tolist()),))
+        return [*(each for each in reply if each.attribute), question]
+
+    def consult(self, task: Task, settled: bool) -> list[Act]:
+        """Put the instruction to the simulated follower, with the descriptions already weighed."""
+        scene, view, listener = self.scene, self.desk.arrays[0], self.mind["listener"]
+        scene.wrong = {name: self.mismatch_weight(name) for name in self.said}
+        for i, description in enumerate(task.act.landmarks):
+            fits = scene.weigh(description)
+            fits[list(task.banned if i == 0 else ())] = BANNED
+            if description.place == "other":
+                fits[list(scene.mentioned)] = BANNED
+            if settled and task.taken:
+                fits = np.where(np.arange(len(fits)) == task.taken[i], -W_MISMATCH, BANNED)
+            self.sheet["fits"][i], self.sheet["fits"][i, : len(fits)] = BANNED, fits
+        plain = tuple(Description(attributes=each.attributes) for each in task.act.landmarks)
+        acts = [task.act.model_copy(update={"kind": "instruct", "landmarks": plain})] + [Act(kind="guess")] * settled
+        pack(acts, self.desk.lexicon, view["heard"])
+        view["pen"], listener["primed"], listener["astray"] = self.pen, True, LOST
+        listener["blind"] = listener["slip"] = self.mind["traits"]["mishears"] = 0  # `see` has had its effect
+        if any(each.place == "mentioned" for each in task.act.landmarks):
+            listener["passed"] = (-1, -1, 0)
+        self.desk.follower.act(self.desk.arrays, self.memory, self.replies)
+        return unpack(self.replies[0]["turn"], self.desk.lexicon)
+
+    def draw(self, task: Task, stroke: list[complex], remarks: list[Act]) -> list[Act]:
+        before = [self.pen, *stroke][-2]
+        task.stroke, self.course = stroke, (stroke[-1] - before) / (abs(stroke[-1] - before) + 1e-9)
+        self.drawing.append(task)
+        self.scene.mentioned = task.taken or self.scene.mentioned
+        return [OKAY, *remarks]
+
+    def learn(self, task: Task) -> None:
+        for description, index in zip(task.act.landmarks, task.taken, strict=False):
+            for name, value in description.attributes.items():
+                if name != "category" and (seen := self.scene.objects[index].get(name)) is not None:
+                    self.said[name] += 1
+                    self.wrong[name] += seen != value
+
+    def mismatch_weight(self, attribute: str) -> float:
+        """The log odds of one of four wrong values against the right one, for this giver."""
+        usual = 1 / (1 + math.exp(-W_MISMATCH) / 4)
+        share = (self.wrong[attribute] + PRIOR * usual) / (self.said[attribute] + PRIOR)
+        return min(-0.1, math.log(share / 4 / (1 - share)))
+
+
+def amended(instruction: Act, addition: Act) -> Act:
+    """An instruction with more said of it, or some of it put right."""
+    landmarks = list(instruction.landmarks or addition.landmarks)
+    for i, (old, new) in enumerate(zip(instruction.landmarks, addition.landmarks, strict=False)):
+        same_kind = new.attributes["category"] in (old.attributes["category"], "thing")
+        attributes = new.attributes | old.attributes | {k: v for k, v in new.attributes.items() if v != "thing"}
+        kept = {name: value for name, value in attributes.items() if name not in (new.excluded or {})}
+        changes: dict[str, Any] = {name: value for name, value in new if value is not None} | {"attributes": kept}
+        landmarks[i] = old.model_copy(update=changes) if same_kind and "kind" not in new.attributes else new
+    fields = {name: getattr(addition, name) or getattr(instruction, name) for name in ("heading", "side", "distance")}
+    fields["side"] = (fields["side"] or "until") if landmarks else None
+    landmarks = (landmarks * 2)[: 1 + (fields["side"] == "between")]
+    return instruction.model_copy(update=fields | {"landmarks": tuple(landmarks)})
+
+
+@dataclass(frozen=True)
+class Interpreter(SoloFollower):
+    player: type = field(default=Reader, repr=False)
+    follower: Follower = field(default=Listener(), repr=False)
+
+    def look(self, view: Record, **shared: Any) -> Desk:
+        arrays = np.array([view], view.dtype)
+        return Desk(pen=shared["start"], arrays=arrays, follower=self.follower, lexicon=self.lexicon, **shared)

@@ -1,0 +1,115 @@
+"""Tokens into phrases: distances, sides, headings and descriptions of landmarks. `tokens.py` explains the tags."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from .acts import NAMES, POINTS, Description
+from .lexicon import CATEGORIES, DATA, PAGE, THING, UNKNOWN, Lexicon
+from .tokens import Token, rewrite, tags
+from .turns import DISTANCES, LONG
+
+POINTING = ("that", "this", "those", "these")
+INCH = 5.5  # units, on the A3 pages of the HCRC corpus
+# A landmark, with any place after it ("on the left"); then perhaps a relation to another.
+LANDMARK = r"(?:(?:T[tle]*|t+l?(?=[vn1]))?[!vp_]*(?:o?T?v*[n1]|v)[nv1]*(?:!T?v1?)?|T[tle]*[p_]+|T?r)(?:iT?[tlp][tlpe]*)?"
+DESCRIPTION = rf"{LANDMARK}(?:,?!T?v+[n1]?)?(?:b?R{LANDMARK})?"
+
+
+def nearest(field: str, directions: Iterable[str]) -> Any:
+    """The heading or side that lies most nearly the way that several point together."""
+    total = sum(POINTS.get(each, 0) for each in set(directions))
+    options = [name for name in NAMES[field] if name in POINTS]
+    return max(options, key=lambda name: (POINTS[name].conjugate() * total).real) if abs(total) > 0.1 else None
+
+
+def meanings(tokens: list[Token], wanted: str) -> list[Any]:
+    return [token.meaning for token in tokens if token.tag in wanted]
+
+
+def measured(run: list[Token]) -> list[Token]:
+    units = max(meanings(run, "#"), default=1) * (INCH if run[-1].word.startswith("inch") else 2.2)
+    return [Token("x", NAMES["distance"][1 + np.abs(DISTANCES[1 : LONG + 1] - units).argmin()])]
+
+
+def settle_right(tokens: list[Token], typed: bool) -> list[Token]:
+    """Drop each "right" that only means "all right". A typed "right, above the owl" is a heading, though."""
+    line, kept = f"  {tags(tokens)}  ", []
+    for i, token in enumerate(tokens):
+        before, after = line[i + 1], line[i + 3 :]
+        aimed = before in "mgiTutc&x" or after[0] in "xoe" or (typed and (before in "nvp" or re.match(",?[sgitnvp]|T?[#1]U", after)))
+        if token.word != "right" or token.tag != "l" or aimed or (typed and before == "." and after[0] in " ."):
+            kept.append(token)
+    return kept
+
+
+def group(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Token]:
+    """Settle the words that have two senses, and make one token of each distance and each side."""
+    number = [Token("v", ("number", n)) for n in range(7)] if "number" in lexicon.values else []
+    tokens = rewrite(tokens, r"T?[#1]{0,3}(?:&T?e|eT)?U", measured)
+    tokens = rewrite(tokens, r"(?<![vpltnr])1(?=v*n)", lambda run: number[1:2])
+    tokens = rewrite(tokens, "#", lambda run: [number[run[0].meaning]] if number and run[0].meaning < 6 else [])
+    # "Round" is a shape only before a noun or at the end.
+    tokens = rewrite(tokens, r"v(?=[Tgrusltci])", lambda run: [Token("s", "around")] if run[0].word == "round" else run)
+    tokens = rewrite(settle_right(tokens, typed), r"(?<=[tlpec])oT?w|[ig]Tw", lambda run: [Token("e")] * (run[0].tag == "o"))
+    tokens = rewrite(tokens, r"[ig]?T?(?:t?l|t|c{1,2})e*o", lambda run: [Token("s", nearest("side", meanings(run, "tlc")))])
+    tokens = rewrite(tokens, r"T(?![tlecp!vn1_ru])", lambda run: [Token("r")] * (run[0].word in POINTING))
+    return [token for token in tokens if token.tag != "s" or token.meaning]
+
+
+def place_of(tokens: list[Token]) -> Any:
+    words = meanings(tokens, "tlpu")
+    way = nearest("place", words)
+    if way and "middle" in words:
+        return {"upper": "upper middle", "lower": "lower middle", "leftmost": "middle left", "rightmost": "middle right"}.get(way, way)
+    return way or next((word for word in words if word in NAMES["place"]), "mentioned" if "r" in tags(tokens) else None)
+
+
+def implied_category(attributes: dict[str, Any]) -> str | None:
+    """An owl is a bird."""
+    nouns = [value for name, value in attributes.items() if DATA["attributes"].get(name, {}).get("noun")]
+    return next((name for name, entry in CATEGORIES.items() if set(nouns) & set(entry.get("values", ()))), None)
+
+
+def describe(tokens: list[Token], nested: bool = False) -> Description:
+    """The first relation with a landmark after it splits the words. Within each part their order hardly matters."""
+    line, more = tags(tokens), {}
+    if match := re.search(r"(?<=.)[sR](?=[^sR]*[nvr1_])", line):
+        relation, tokens, rest = tokens[match.start()].meaning, tokens[: match.start()], tokens[match.end() :]
+        if not nested:
+            more = {"relation": relation if relation in NAMES["relation"] else "next to", "relatum": describe(rest, True)}
+    attributes: dict[str, Any] = {}
+    excluded: dict[str, Any] = {}
+    for i, token in enumerate(tokens):
+        if token.tag in "nv":
+            denied = token.tag == "v" and re.search("!T?$", line[:i])
+            (excluded if denied else attributes).setdefault(*token.meaning)
+    line = line[: len(tokens)]
+    strange = "_" in line and not re.search("[n1r]", line) and (not attributes or line.rstrip("itlpeT").endswith("_"))
+    attributes["category"] = implied_category(attributes) or attributes.get("category") or (UNKNOWN if strange else THING)
+    pointed = any(token.word in POINTING for token in tokens) and len(attributes) == 1
+    place = place_of(tokens) or ("mentioned" if pointed else None)
+    excluded = {name: value for name, value in excluded.items() if name not in attributes}
+    return Description(attributes=attributes, excluded=excluded or None, place=place, **more)
+
+
+def find_phrases(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Token]:
+    """After this, N is a description and h a heading."""
+    tokens = group(tokens, lexicon, typed)
+    # A side that can be a relation is one if it comes straight after a landmark.
+    tokens = rewrite(tokens, r"(?<=[nv1r_])b?s", lambda run: [*run[:-1], run[-1]._replace(tag="R" if run[-1].meaning in NAMES["relation"] else "s")])
+    tokens = rewrite(tokens, DESCRIPTION, lambda run: [Token("N", describe(run), tags(run))])
+    tokens = rewrite(tokens, "R", lambda run: [run[0]._replace(tag="s")])
+
+    def corner(run: list[Token]) -> list[Token]:
+        return [Token("g"), Token("N", Description(attributes={"category": PAGE}, place=place_of(run)))]
+
+    tokens = rewrite(tokens, r"gT(?:tl|p)e*", corner)
+
+    def heading(run: list[Token]) -> list[Token]:
+        way = nearest("heading", meanings(run, "ucl") or meanings(run, "t"))
+        return [Token("h", way)] if way else [Token("h", each) for each in meanings(run, "ucl")]
+
+    return rewrite(tokens, r"(?:g?T)?[uclt]e*(?:&?m?g?T?[ucl]e*)?", heading)

@@ -1,0 +1,89 @@
+"""Typed descriptions of objects from corpora, such as GRE3D3 and TUNA, and which object each means."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from ..agents.meaning import Scene
+from ..game.errors import blaming
+from ..game.files import read_text
+from ..game.lexicon import Attributes, Lexicon
+from ..game.parser import parse_description
+from ..game.tokens import VOCABULARY
+
+MEGABYTES, MOST_OBJECTS = 100, 1000
+RELATIONS = {"on-top-of": "above", "under": "below", "left-of": "left", "right-of": "right"}  # else as they read
+HABITS, UNSAID = VOCABULARY["habits"], 0.1  # a marked value left unsaid counts as that share of a mismatch
+GRID = {"x-dimension": 5, "y-dimension": 3}  # TUNA's, unless a scene is larger
+
+
+class Item(BaseModel):
+    id: str | int
+    attributes: dict[str, str | int]
+    relations: dict[str, list[str | int]] = {}
+
+    def looks(self) -> Attributes:
+        """A value of "unknown" is missing in the source, and so counts as hidden."""
+        plain = {name.lower(): str(value).lower().strip() for name, value in self.attributes.items()}
+        renamed = {{"type": "category", "color": "colour"}.get(name, name): value for name, value in plain.items()}
+        return {"category": None} | {name: None if value == "unknown" else value for name, value in renamed.items()}
+
+
+class Trial(BaseModel):
+    """Only what a listener has: a line's `target` and `mentioned` are never read."""
+
+    id: str | int
+    domain: str = ""
+    objects: list[Item] = Field(min_length=1, max_length=MOST_OBJECTS)
+    text: str
+
+    def scene(self, lexicon: Lexicon) -> Scene:
+        looks, ids = [item.looks() for item in self.objects], [item.id for item in self.objects]
+        cells = np.array([[cell(each, axis) for axis in GRID] for each in looks])
+        size = np.maximum(np.nan_to_num(cells).max(axis=0), [*GRID.values()])
+        spots = np.where(np.isnan(cells), size / 2, cells - 0.5) @ [1, 1j]
+        relations = {
+            RELATIONS.get(name, name.replace("-", " ")): np.array([np.isin(ids, item.relations.get(name, [])) for item in self.objects])
+            for name in {name for item in self.objects for name in item.relations}
+        }
+        return Scene(looks, spots, complex(*size), lexicon, True, relations, dict(HABITS.get(lexicon.domain, {}).get("wrong", {})))
+
+
+def cell(looks: Attributes, axis: str) -> float:
+    """An object's column or row. GRE3D3 gives only the side that it is on."""
+    value = str(looks.get(axis) or (axis == "x-dimension" and looks.get("place")))
+    return float(value) if value.isdecimal() else {"left-hand": 1.5, "right-hand": 4.5}.get(value, np.nan)
+
+
+def lexicon_of(trials: list[Trial]) -> Lexicon:
+    """The values that occur in one domain's scenes."""
+    values: dict[str, set] = {"category": set()}
+    for item in (item for trial in trials for item in trial.objects):
+        for name, value in item.looks().items():
+            values.setdefault(name, set()).update([value] if value else [])
+    values.pop("place", None)
+    return Lexicon({name: tuple(sorted(each)) for name, each in values.items()}, trials[0].domain.lower())
+
+
+def read_trials(path: Path) -> list[Trial]:
+    trials = []
+    for number, line in enumerate(read_text(path, MEGABYTES).split("\n"), 1):
+        with blaming(f"{path}, line {number}"):
+            trials += [Trial.model_validate_json(line)] if line.strip() else []
+    return trials
+
+
+def resolve(trials: list[Trial]) -> Iterator[str | int]:
+    """The id of the object that each text means."""
+    lexicons = {domain: lexicon_of([t for t in trials if t.domain == domain]) for domain in {t.domain for t in trials}}
+    for trial in trials:
+        with blaming(f"trial {trial.id}"):
+            lexicon = lexicons[trial.domain]
+            scene, description = trial.scene(lexicon), parse_description(trial.text, lexicon)
+            weights = scene.weigh(description)
+            for attribute, value in HABITS.get(lexicon.domain, {}).get("marked", {}).items():
+                if attribute not in description.attributes:
+                    weights += UNSAID * scene.agreement(attribute, value, excluded=True)
+            yield trial.objects[weights.argmax()].id
