@@ -8,7 +8,7 @@ from cyclopts import App, CycloptsError, Parameter
 from pydantic import ValidationError
 
 from ..game.errors import MapTaskError, first_fault
-from . import playing, research, training
+from . import language, playing, research, training
 
 EXTRAS = {"torch": "train", "stable_baselines3": "train", "tensorboard": "train", "ray": "ray"}
 
@@ -22,6 +22,7 @@ COMMANDS = {
     "Play": (playing.play, playing.replay, playing.map_, playing.profile),
     "Train": (training.train, training.sweep),
     "Measure": (research.simulate, research.compare, research.reproduce),
+    "Understand": (language.resolve, language.follow),
 }
 for group, commands in COMMANDS.items():
     for position, command in enumerate(commands):

@@ -51,6 +51,8 @@ def group(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Tok
     tokens = rewrite(tokens, r"T?[#1]{0,3}(?:&T?e|eT)?U", measured)
     tokens = rewrite(tokens, r"(?<![vpltnr])1(?=v*n)", lambda run: number[1:2])
     tokens = rewrite(tokens, "#", lambda run: [number[run[0].meaning]] if number and run[0].meaning < 6 else [])
+    facing = "orientation" in lexicon.values
+    tokens = rewrite(tokens, "F[giT_]*l|lF|F", lambda run: [Token("v", ("orientation", way)) for way in meanings(run, "l") if facing])
     # "Round" is a shape only before a noun or at the end.
     tokens = rewrite(tokens, r"v(?=[Tgrusltci])", lambda run: [Token("s", "around")] if run[0].word == "round" else run)
     tokens = rewrite(settle_right(tokens, typed), r"(?<=[tlpec])oT?w|[ig]Tw", lambda run: [Token("e")] * (run[0].tag == "o"))

@@ -25,7 +25,7 @@ LONGEST_LINE = 2000  # characters
 TABLES = {"heading": "u", "compass": "c", "lateral": "l", "vertical": "t", "side": "s", "place": "p", "distance": "x"}
 GRAMMAR = {
     "move": "m", "the": "T", "of": "o", "at": "i", "to": "g", "from": "f", "edge": "e", "page": "w", "and": "&",
-    "then": ".", "is": "b", "not": "!", "pronoun": "r", "one": "1", "unit": "U", "stop": "z", "finish": "Z", "filler": "",
+    "then": ".", "is": "b", "not": "!", "pronoun": "r", "one": "1", "unit": "U", "facing": "F", "stop": "z", "finish": "Z", "filler": "",
 }  # fmt: skip
 
 

@@ -1,5 +1,6 @@
 """Typed descriptions of objects from corpora, such as GRE3D3 and TUNA, and which object each means."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from ..agents.meaning import Scene
+from ..game.compiled import Array
 from ..game.errors import blaming
 from ..game.files import read_text
 from ..game.lexicon import Attributes, Lexicon
@@ -15,7 +17,7 @@ from ..game.tokens import VOCABULARY
 
 MEGABYTES, MOST_OBJECTS = 100, 1000
 RELATIONS = {"on-top-of": "above", "under": "below", "left-of": "left", "right-of": "right"}  # else as they read
-HABITS, UNSAID = VOCABULARY["habits"], 0.1  # a marked value left unsaid counts as that share of a mismatch
+RESEMBLANCE = 0.01  # enough to break a tie
 GRID = {"x-dimension": 5, "y-dimension": 3}  # TUNA's, unless a scene is larger
 
 
@@ -48,7 +50,7 @@ class Trial(BaseModel):
             RELATIONS.get(name, name.replace("-", " ")): np.array([np.isin(ids, item.relations.get(name, [])) for item in self.objects])
             for name in {name for item in self.objects for name in item.relations}
         }
-        return Scene(looks, spots, complex(*size), lexicon, True, relations, dict(HABITS.get(lexicon.domain, {}).get("wrong", {})))
+        return Scene(looks, spots, complex(*size), lexicon, True, relations, dict(VOCABULARY["mismatch"].get(lexicon.domain, {})))
 
 
 def cell(looks: Attributes, axis: str) -> float:
@@ -67,6 +69,12 @@ def lexicon_of(trials: list[Trial]) -> Lexicon:
     return Lexicon({name: tuple(sorted(each)) for name, each in values.items()}, trials[0].domain.lower())
 
 
+def resemblance(scene: Scene) -> Array:
+    """How much each object shares with the others. Experimenters make distractors by varying the target."""
+    counts = Counter(each for looks in scene.objects for each in looks.items() if each[0] not in GRID)
+    return np.array([sum(counts[each] for each in looks.items()) for looks in scene.objects]) / len(scene.objects)
+
+
 def read_trials(path: Path) -> list[Trial]:
     trials = []
     for number, line in enumerate(read_text(path, MEGABYTES).split("\n"), 1):
@@ -82,8 +90,5 @@ def resolve(trials: list[Trial]) -> Iterator[str | int]:
         with blaming(f"trial {trial.id}"):
             lexicon = lexicons[trial.domain]
             scene, description = trial.scene(lexicon), parse_description(trial.text, lexicon)
-            weights = scene.weigh(description)
-            for attribute, value in HABITS.get(lexicon.domain, {}).get("marked", {}).items():
-                if attribute not in description.attributes:
-                    weights += UNSAID * scene.agreement(attribute, value, excluded=True)
+            weights = scene.weigh(description) + RESEMBLANCE * resemblance(scene)
             yield trial.objects[weights.argmax()].id

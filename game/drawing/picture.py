@@ -89,6 +89,19 @@ def stack_results(results: Sequence[tuple[MapPair, Array, Score | None]]) -> pyg
     return picture
 
 
+def draw_lines(pair: MapPair, lines: Sequence[Array]) -> pygame.Surface:
+    """The follower's page once for each line, in reading order."""
+    columns = ceil(sqrt(len(lines)))
+    scale = min(900, WIDEST / columns) / max(pair.size)
+    page = draw_page(pair, "follower", scale)
+    picture = pygame.Surface((columns * page.width, ceil(len(lines) / columns) * page.height), depth=32)
+    picture.fill(BACKDROP)
+    for i, line in enumerate(lines):
+        draw_line(copy := page.copy(), line, scale, PEN)
+        picture.blit(copy, (i % columns * page.width, i // columns * page.height))
+    return picture
+
+
 def save_picture(picture: pygame.Surface, path: Path) -> None:
     if path.suffix.lower() != ".png":
         raise MapTaskError(f"{path}: end the picture's name in .png")

@@ -1,0 +1,63 @@
+"""The commands that work on people's own language."""
+
+from pathlib import Path
+
+from ..game.errors import MapTaskError
+from .terminal import JsonOption, print_json, print_table
+
+
+def resolve(file: Path, /, *, as_json: JsonOption = False) -> None:
+    """Say which object each description in a trial file means.
+
+    Parameters
+    ----------
+    file
+        Trials, one JSON object a line, each with an id, a domain, objects and a text.
+    """
+    from ..lab import trials as corpus
+
+    trials = corpus.read_trials(file)
+    choices = list(zip(trials, corpus.resolve(trials), strict=True))
+    if not as_json:
+        return print_table(str(file), ("id", "text", "choice"), [(str(t.id), t.text, str(c)) for t, c in choices])
+    for trial, choice in choices:
+        print_json({"id": trial.id, "choice": choice})
+    return None
+
+
+def follow(
+    file: Path, /, *transcripts: Path, out: Path | None = None, record: Path | None = None, as_json: JsonOption = False
+) -> None:
+    """Draw the route that each written dialogue describes, from the follower's map alone.
+
+    Parameters
+    ----------
+    file
+        A map file.
+    transcripts
+        Text files with a turn a line, as "giver: ..." or "follower: ...".
+    out
+        Draw the lines on the follower's map, in this .png file.
+    record
+        Write a record of each dialogue into this folder, for replay. The map file must have both sides.
+    """
+    from ..game.geometry import to_pairs
+    from ..game.maps import MapPair
+    from ..game.transcript import read_transcript
+    from ..lab.follow import FollowersMap, write_record
+
+    if not transcripts:
+        raise MapTaskError("name one or more transcripts after the map")
+    sheet, dialogues = FollowersMap.load(file), [read_transcript(path) for path in transcripts]
+    drawn = [sheet.strokes(dialogue) for dialogue in dialogues]
+    lines = [sheet.line(strokes) for strokes in drawn]
+    if out:
+        from ..game.drawing.picture import draw_lines, save_picture
+
+        save_picture(draw_lines(sheet.as_pair(), lines), out)
+    for path, dialogue, strokes, line in zip(transcripts, dialogues, drawn, lines, strict=True):
+        saved = record and write_record(MapPair.load(file), dialogue, strokes, record, path.stem)
+        if as_json:
+            print_json({"route": to_pairs(line)})
+        else:
+            print(f"{path}: a line past {len(strokes)} landmarks" + (f", recorded in {saved}" if saved else ""))

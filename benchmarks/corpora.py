@@ -1,0 +1,40 @@
+"""Accuracy on people's language. Give the folder that holds trials/ and hcrc/; neither comes with the project."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+from maptask.game.geometry import to_points
+from maptask.game.transcript import read_transcript
+from maptask.lab.estimate import Estimate
+from maptask.lab.follow import FollowersMap, route_distance
+from maptask.lab.trials import read_trials, resolve
+
+HELD_OUT = ("m3", "m7", "m11", "m15")  # the four maps of one route, on which nothing was set
+
+
+def trials(folder):
+    for path in sorted(folder.glob("trials/*.jsonl")):
+        targets = [json.loads(line)["target"] for line in path.read_text("utf-8").splitlines()]
+        right = sum(choice == target for choice, target in zip(resolve(read_trials(path)), targets, strict=True))
+        print(f"{path.stem}: {right} of {len(targets)}, {right / len(targets):.1%}")
+
+
+def dialogues(folder):
+    distances, seconds = {False: Estimate(), True: Estimate()}, []
+    for path in sorted(folder.glob("hcrc/*/*.txt")):
+        start, sheet = time.perf_counter(), FollowersMap.load(path.with_name("map.json"))
+        line = sheet.line(sheet.strokes(read_transcript(path)))
+        seconds.append(time.perf_counter() - start)
+        route = to_points(json.loads(path.with_name("map.json").read_text("utf-8"))["route"])
+        distances[path.parent.name in HELD_OUT].add(np.array([route_distance(line, route)]))
+    print(f"HCRC route distance: {distances[False]:.2f} on the two routes used, {distances[True]:.2f} on the third")
+    print(f"Seconds a dialogue: median {np.median(seconds):.2f}, longest {max(seconds):.2f}")
+
+
+if __name__ == "__main__":
+    trials(Path(sys.argv[1]))
+    dialogues(Path(sys.argv[1]))

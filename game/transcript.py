@@ -1,0 +1,30 @@
+"""A written dialogue: a turn a line, as `giver: ...` or `follower: ...`."""
+
+import re
+from pathlib import Path
+from typing import TypeAlias
+
+from .errors import MapTaskError, blaming
+from .files import read_text
+from .settings import Role
+from .tokens import LONGEST_LINE
+
+Transcript: TypeAlias = list[tuple[Role, str]]
+MEGABYTES = 1
+TURN = re.compile(r"\s*(?:instruction )?(giver|follower|g|f)\s*[:\t|;,](.*)", re.IGNORECASE)
+
+
+def read_transcript(path: Path) -> Transcript:
+    """Empty lines, and a title above the first turn, are passed over."""
+    turns: Transcript = []
+    for number, line in enumerate(read_text(path, MEGABYTES).splitlines(), 1):
+        with blaming(f"{path}, line {number}"):
+            if len(line) > LONGEST_LINE:
+                raise MapTaskError(f"a line has at most {LONGEST_LINE:,} characters")
+            if match := TURN.match(line):
+                turns.append(("giver" if match[1][0] in "gG" else "follower", match[2].strip()))
+            elif turns and line.strip():
+                raise MapTaskError("start each turn with 'giver:' or 'follower:'")
+    if not turns:
+        raise MapTaskError(f"{path}: no line starts with 'giver:' or 'follower:'")
+    return turns

@@ -1,0 +1,89 @@
+"""Drawing routes from written dialogues, measuring them, and making records of them to replay."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import ConfigDict, Field
+
+from ..agents.trace import Priors, trace
+from ..game.acts import Act
+from ..game.compiled import Array
+from ..game.errors import blaming
+from ..game.files import read_text
+from ..game.geometry import to_pairs, to_points
+from ..game.maps import MEGABYTES, Extent, Landmark, MapPair, Part, Point, Polygon, fit_radius
+from ..game.parser import parse
+from ..game.record import Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
+from ..game.rules import TURNS_PER_LEG
+from ..game.settings import Settings
+from ..game.transcript import Transcript
+from ..game.turns import MAX_ACTS
+from ..game.views import LARGE
+from .replay import replay
+
+
+class FollowersMap(Part):
+    """Only the parts of a map file that the follower has."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    size: tuple[Extent, Extent]
+    start: Point
+    follower: list[Landmark] = Field(min_length=1, max_length=LARGE.landmarks)
+    ink: list[Polygon] = Field(default=[], max_length=1000)
+
+    @classmethod
+    def load(cls, path: Path) -> "FollowersMap":
+        text = read_text(path, MEGABYTES)
+        with blaming(path):
+            return cls.model_validate_json(text)
+
+    def strokes(self, dialogue: Transcript, priors: Priors | None = None) -> list[tuple[float, Array]]:
+        return trace(dialogue, complex(*self.size), complex(*self.start), self.follower, priors)
+
+    def line(self, strokes: list[tuple[float, Array]]) -> Array:
+        return np.concatenate([[complex(*self.start)], *(stroke for _, stroke in strokes)]).round(2)
+
+    def as_pair(self) -> MapPair:
+        """Enough of one to draw the follower's page."""
+        return MapPair.model_construct(**dict(self), radius=fit_radius(to_points([each.at for each in self.follower])))
+
+
+def route_distance(drawn: Array, route: Array, points: int = 100) -> float:
+    """Both lines at evenly spaced points, aligned by dynamic time warping: the total distance, for each point."""
+
+    def resampled(line: Array) -> Array:
+        along = np.append(0, np.abs(np.diff(line)).cumsum())
+        return np.interp(np.linspace(0, along[-1], points), along, line)
+
+    totals = np.append(0, np.full(points, np.inf))
+    for gaps in np.abs(resampled(drawn)[:, None] - resampled(route)):
+        sums = gaps.cumsum()
+        totals = np.append(np.inf, sums + np.minimum.accumulate(np.minimum(totals[:-1], totals[1:]) + gaps - sums))
+    return float(totals[-1]) / points
+
+
+def write_record(pair: MapPair, dialogue: Transcript, strokes: list[tuple[float, Array]], folder: Path, stem: str) -> Path:
+    """People's words, with our line. Lines are joined into alternating turns, as many as the rules allow."""
+    starts = [i for i, (role, _) in enumerate(dialogue) if i == 0 or (role == "giver" != dialogue[i - 1][0])]
+    starts = starts[:: -(-len(starts) // (TURNS_PER_LEG * len(pair.legs) - 1))]
+    played, waiting = PlayedMap(pair), list(strokes)
+    for first, end in zip(starts, [*starts[1:], len(dialogue)], strict=True):
+        last, stroke = end == len(dialogue), []
+        while waiting and (last or waiting[0][0] < end):
+            stroke += to_pairs(waiting.pop(0)[1].round(2))
+        said = {role: [text for who, text in dialogue[first:end] if who == role] for role in ("giver", "follower")}
+        acts = [act for text in said["giver"] for act in parse(text, pair.lexicon, "giver", typed=False)]
+        acts = [act.model_copy(update={"stop": False}) for act in acts if act.kind != "finish"][: MAX_ACTS - 1]
+        acts += [Act(kind="finish", stop=True)] if last else [] if acts else [Act(kind="unclear")]
+        turns: list[dict[str, Any]] = [
+            {"role": "giver", "acts": acts},
+            {"role": "follower", "acts": [Act(kind="okay" if stroke or last else "yes")], "stroke": stroke[:128]},
+        ]
+        played.turns += [TurnEvent(time=0, text=" / ".join(said[each["role"]]), **each) for each in turns]
+    header = Header(speaker="transcript", follower="overhearer", settings=Settings(maps=1), generated=False, seed=0, episode=0)
+    score, recorder = replay(played).score, Recorder(folder, header, stem)
+    for event in (MapEvent(time=0, map=pair), *played.turns, *([ScoreEvent(time=0, score=score)] if score else [])):
+        recorder.write(event)
+    return recorder.path
