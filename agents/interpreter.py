@@ -119,13 +119,17 @@ class Reader:
                 self.take_back()
             return self.attempt(Task(act))
         if task is None or (act.kind in ("yes", "guess") and task.stroke):
-            return self.look_for(act.landmarks[0]) + [Act(kind="which_way")] if act.landmarks else [Act(kind="which_way")]
+            return (
+                self.look_for(act.landmarks[0]) + [Act(kind="which_way")] if act.landmarks else [Act(kind="which_way")]
+            )
         if task.stroke and not self.take_back():
             return [Act(kind="unclear")]
         if act.kind == "add" and not (asked and act.landmarks and act.landmarks[0].place == "mentioned"):
             return self.attempt(Task(amended(task.act, act), task.banned))
         if act.kind in ("no", "other"):
-            return self.attempt(Task(task.act, task.banned | set(task.taken[:1])))
+            unplaced = tuple(each.model_copy(update={"place": None}) for each in task.act.landmarks)
+            other = task.act.model_copy(update={"landmarks": unplaced})
+            return self.attempt(Task(other, task.banned | set(task.taken[:1])))
         return self.attempt(task, settled=True)
 
     def look_for(self, description: Description) -> list[Act]:
@@ -153,7 +157,13 @@ class Reader:
             return [Act(kind="which_way")]
         if noun in (None, PAGE, START):
             corner = (MIDDLES | POINTS).get(act.landmarks[0].place, 0) if noun == PAGE else 0
-            on_page = scene.size / 2 + 0.4 * (np.sign(corner.real) * scene.size.real + 1j * np.sign(corner.imag) * scene.size.imag)
+            on_page = scene.size / 2 + 0.4 * (
+                np.sign(corner.real) * scene.size.real + 1j * np.sign(corner.imag) * scene.size.imag
+            )
+            if corner and act.landmarks[0].place not in MIDDLES:  # an edge is reached by the shortest way
+                on_page = complex(
+                    (on_page if corner.real else self.pen).real, (on_page if corner.imag else self.pen).imag
+                )
             goal = {PAGE: on_page, START: complex(*self.desk.start), None: None}[noun]
             return self.draw(task, sketch(act, self.pen, self.course, goal, 0.0), [])
         reply = self.consult(task, settled)

@@ -50,16 +50,17 @@ def configured(agent: Any, options: list[str]) -> Any:
     return replace(agent, **changes) if changes else agent
 
 
-def load_class(name: str) -> type:
+def load_named(name: str, method: str, kind: str) -> Any:
+    """A user's class or function, named as module:name, that has the `method`."""
     module, _, attribute = name.partition(":")
     if "" not in sys.path:
         sys.path.append("")  # an installed command does not look in the current folder by itself
     try:
-        found = getattr(import_module(module), attribute, None)
+        found = getattr(import_module(module or "?"), attribute, None)
     except ModuleNotFoundError as error:
         raise MapTaskError(f"{name}: no module {error.name!r}; run from its folder, or install it") from None
-    if not (isinstance(found, type) and hasattr(found, "act")):
-        raise MapTaskError(f"{name}: {module} has no class {attribute!r} with an act method")
+    if not (callable(found) and hasattr(found, method)):
+        raise MapTaskError(f"{name}: {module} has no {kind} named {attribute!r}")
     return found
 
 
@@ -78,7 +79,7 @@ def make(name: str, role: Role, known: dict[str, Any], protocol: type, solo: typ
         with blaming(base):
             return configured(known[base], options)
     if name.count(":") == 1 and all(part.isidentifier() for part in name.replace(":", ".").split(".")):
-        found = load_class(name)
+        found = load_named(name, "act", "class with an act method")
         return found() if issubclass(found, protocol) else solo(found)
     raise unknown(protocol.__name__.lower(), name, [*known, "ppo", "a trained folder", "module:Class"])
 

@@ -1,76 +1,72 @@
-"""What a whole dialogue between two people says about each landmark.
+"""What a whole dialogue between two people says about where the pen is.
 
-Spoken instructions are repeated, retracted and out of order, so nothing is acted on as it comes: every mention is
-kept as evidence, and `trace.py` draws the route that fits it best.
+Spoken instructions are repeated, retracted and out of order, so nothing is acted on as it comes: each is kept as a
+clue, and `trace.py` draws the route that fits them all best.
 """
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from ..game.acts import POINTS, Act, Description
-from ..game.lexicon import START, Lexicon, Value
+from ..game.acts import POINTS, Description
+from ..game.lexicon import PAGE, START, THING, Lexicon, Value
 from ..game.parser import parse
+from ..game.settings import Role
 from ..game.tokens import tags, tokenise
 from ..game.transcript import Transcript
 
-ECHO = 0.5  # the weight of an instruction that the follower says back
 
+@dataclass(frozen=True)
+class Clue:
+    """Directions are complex numbers of length 1, or 0 where none was given."""
 
-@dataclass
-class Evidence:
-    """About one name. Times are turn numbers, and directions are complex numbers of length 1."""
-
-    named: list[int] = field(default_factory=list)  # by the giver
-    visits: list[tuple[int, float]] = field(default_factory=list)  # when the route is said to go by it, and how surely
-    sides: list[complex] = field(default_factory=list)  # weighted
-    headings: list[complex] = field(default_factory=list)  # on the way to it
-    bearings: list[tuple[Value, complex]] = field(default_factory=list)  # from other landmarks
+    turn: int
+    role: Role
+    heading: complex
+    distance: str | None
+    name: Value | None  # of a landmark
+    passing: bool  # the line goes by it, where otherwise it is only talked of
+    side: complex
+    relatum: Value | None  # another landmark, and the way from that one to it
+    bearing: complex
+    corner: complex  # of the page, where the landmark is said to be
 
 
 def discover_names(dialogue: Transcript, lexicon: Lexicon) -> list[str]:
-    """Landmarks that only the giver has: unknown words that it asks about or tells of, and that come up again."""
-    runs, introduced = Counter[str](), Counter[str]()
+    """Landmarks that only the giver has: unknown words that it asks about or keeps coming back to."""
+    votes: Counter[str] = Counter()
     for role, text in dialogue:
         tokens = tokenise(text, lexicon, "giver", typed=False)
-        for match in re.finditer(r"(k?)(T?)([vc]?_{1,3}n?|[nv]_{1,2})", tags(tokens)):
+        for match in re.finditer(r"(k?)(T?)([vc]?_{1,3}n?|[nv]_{1,2}|cn)", tags(tokens)):
             name = " ".join(token.word for token in tokens[match.start(3) : match.end()])
             cue = tokens[match.start()].meaning if match[1] else None
-            runs[name] += role == "giver" and bool(match[1] or match[2])
-            introduced[name] += cue in (("ask", "tell") if role == "giver" else ("lacks",))
-    found = [name for name, count in runs.items() if count >= (2 if introduced[name] else 4) and len(name) > 3]
+            introduced = cue in (("ask", "tell") if role == "giver" else ("lacks",))
+            votes[name] += 4 * introduced + 2 * bool(match[2]) * (role == "giver") + (" " in name)
+    found = [name for name, count in votes.most_common(40) if count >= 5 and len(name) > 3]
     return [name for name in found if not any(f" {name} " in f" {other} " != f" {name} " for other in found)]
 
 
-def overhear(dialogue: Transcript, lexicon: Lexicon) -> dict[Value, Evidence]:
-    found: dict[Value, Evidence] = {}
-    recent: list[Value] = []
+def overhear(dialogue: Transcript, lexicon: Lexicon) -> list[Clue]:
+    clues: list[Clue] = []
 
-    def noun_of(description: Description) -> Value | None:
-        """ "The lake" and "it" are the latest landmark that fits."""
-        noun = description.attributes["category"]
-        if noun in lexicon.values["category"] or noun == START:
-            return noun
-        options = lexicon.covers[noun] if noun != "thing" or description.place == "mentioned" else set()
-        return next((each for each in reversed(recent) if each in options), min(options, key=str) if len(options) == 1 else None)
+    def name_of(description: Description | None) -> Value | None:
+        """A general noun or a pronoun stands for the latest landmark that fits."""
+        noun = description and description.attributes["category"]
+        if not (description and noun) or noun in lexicon.values["category"] or noun in (START, PAGE):
+            return noun or None
+        options = (
+            lexicon.covers[noun] if noun != THING or description.place == "mentioned" or description.relatum else set()
+        )
+        only = min(options, key=str) if len(options) == 1 else None
+        return next((clue.name for clue in reversed(clues[-50:]) if clue.name in options), only)
 
-    headings: list[complex] = []
-    for time, (role, text) in enumerate(dialogue):
-        weight = 1.0 if role == "giver" else ECHO
-        act: Act
+    for turn, (role, text) in enumerate(dialogue):
         for act in parse(text, lexicon, "giver", typed=False):
-            headings += [weight * POINTS[act.heading]] if act.heading in POINTS else []
-            for description in act.landmarks:
-                if (noun := noun_of(description)) is None:
-                    continue
-                evidence = found.setdefault(noun, Evidence())
-                if description.relatum and (other := noun_of(description.relatum)) not in (None, noun):
-                    evidence.bearings.append((other, POINTS.get(description.relation, 0j)))
-                recent.append(noun)
-                if role == "giver" and not evidence.named:
-                    evidence.headings, headings = headings, []
-                evidence.named += [time] * (role == "giver")
-                if act.kind in ("instruct", "retry", "add") and act.side:
-                    evidence.visits.append((time, weight))
-                    evidence.sides += [weight * POINTS[act.side]] if act.side in POINTS else []
-    return found
+            heading = POINTS.get(act.heading, 0j)
+            for each in act.landmarks or [None] * bool(heading):
+                name, relatum = name_of(each), name_of(each and each.relatum)
+                bearing, side = POINTS.get(each and each.relation, 0j), POINTS.get(act.side, 0j)
+                corner, passing = POINTS.get(each and each.place, 0j), bool(act.side)
+                if name or heading:
+                    clues.append(Clue(turn, role, heading, act.distance, name, passing, side, relatum, bearing, corner))
+    return clues

@@ -30,7 +30,15 @@ READING = struct(count=np.int64, keep=np.int64, floor=float, nothing=float, best
 # Who is listening. `blind` and `slip` are the chances of missing and of misreading each attribute of a landmark,
 # and `key` fixes which landmarks that happens to. `astray` is the log of its own odds that its last stroke was wrong.
 # If it is `primed`, the sheet's `fits` are already filled in, from a description richer than these kernels can weigh.
-LISTENER = struct(blind=(float, SLOTS), slip=(float, SLOTS), key=np.uint64, pen=complex, astray=float, passed=CANDIDATE, primed=np.bool_)
+LISTENER = struct(
+    blind=(float, SLOTS),
+    slip=(float, SLOTS),
+    key=np.uint64,
+    pen=complex,
+    astray=float,
+    passed=CANDIDATE,
+    primed=np.bool_,
+)
 TOP = np.array([len(values) for values in IMAP.values.values()] + [0] * (SLOTS - len(IMAP.values)))
 
 

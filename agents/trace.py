@@ -1,123 +1,182 @@
-"""The route that best fits what a dialogue says about landmarks."""
+"""The route that best fits a dialogue's clues.
+
+The pen's place on a coarse grid is the hidden state of a Markov chain. A heading may move it, or only repeat what was
+said before; a landmark makes places beside it likelier. The line is the mean place at each clue, given all of them.
+Landmarks that the follower lacks are placed from one pass, and used in the next.
+"""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
+from scipy.special import softmax
 
+from ..game.acts import NAMES
 from ..game.compiled import Array
-from ..game.lexicon import IMAP, START, Value
+from ..game.lexicon import IMAP, PAGE, START, Value
 from ..game.maps import Landmark
 from ..game.transcript import Transcript
-from .overhear import Evidence, discover_names, overhear
+from ..game.turns import DISTANCES
+from .overhear import Clue, discover_names, overhear
+
+SIZE = 65 + 90j  # any page is scaled to this
+CELLS = (np.linspace(3, 62, 15)[:, None] + 1j * np.linspace(4, 86, 20)).ravel()
+GAPS = np.abs(CELLS - CELLS[:, None]).astype(np.float32)
+DIRECTIONS = ((CELLS - CELLS[:, None]) / (GAPS + 1e-9)).astype(np.complex64)
+PASSES, USUAL_CLUES = 2, 100
 
 
 @dataclass(frozen=True)
 class Priors:
-    """Lengths are in units, on a page of 65 by 90. They were set on two of the HCRC corpus's routes."""
+    """Lengths are in units. Fitted by benchmarks/fit_follow.py, on two of the HCRC corpus's routes."""
 
-    berth: float = 6.5  # at which a route passes a landmark
-    worth: float = 14.0  # the detour that each doubling of a landmark's mentions justifies
-    disorder: float = 10.0  # the length that it takes to make up for swapping two landmarks
-    stride: float = 16.0  # from one landmark to the next
-    told: float = 1.0  # the weight of each bearing of an unseen landmark, against lying on the way
-    inside: float = 0.6  # votes that it takes to pass on the inside of a right-angled turn
-    stranger: float = 0.6  # how far to trust the place that was worked out for an unseen landmark
-
-
-@dataclass
-class Stop:
-    name: Value
-    at: complex
-    time: float
-    evidence: Evidence
-    seen: bool = True
-
-
-def unit(vector: complex) -> complex:
-    return vector / (abs(vector) + 1e-9)
-
-
-def time_of(evidence: Evidence) -> float:
-    """Early among its mentions, as later ones are mostly looking back."""
-    return float(np.quantile(evidence.named[:1] + [time for time, _ in evidence.visits] + evidence.named, 0.4))
-
-
-def choose_stops(start: complex, options: list[Stop], priors: Priors) -> list[Stop]:
-    """Trade a short line against keeping to the order of the talk, and against leaving out what was talked of."""
-
-    def cost(stops: list[Stop]) -> float:
-        length = sum(abs(b - a) for a, b in pairwise([start, *(stop.at for stop in stops)]))
-        swapped = sum(a.time > b.time for i, a in enumerate(stops) for b in stops[i + 1 :])
-        talk = [len(stop.evidence.named) + sum(weight for _, weight in stop.evidence.visits) for stop in stops]
-        ending = priors.stride * bool(stops and stops[-1].time >= options[-1].time)
-        return length + priors.disorder * swapped - priors.worth * np.log2(1 + np.array(talk)).sum() - ending
-
-    best = options
-    while True:
-        changes = [best[:i] + best[i + 1 :] for i in range(len(best))]
-        changes += [[*best[:i], best[i + 1], best[i], *best[i + 2 :]] for i in range(len(best) - 1)]
-        better = min(changes, key=cost, default=best)
-        if cost(better) >= cost(best):
-            return best
-        best = better
+    moves: float = 0.25  # the chance that a heading is a new move
+    stride: float = 12.0  # the length of a move
+    aim: float = 4.94  # how closely it keeps to the heading
+    drifts: float = 0.296  # the chance of an unspoken move towards a new landmark
+    drift: float = 8.75
+    berth: float = 4.88  # at which a route passes a landmark
+    beside: float = 5.54  # the spread of the pen round a named side
+    near: float = 2.6  # and round a landmark that is only passed
+    around: float = 8.1  # and round one that is only talked of
+    stray: float = 0.03  # how likely a mention is from far away, against from beside it
+    echo: float = 0.616  # the weight of what the follower says
+    fatigue: float = 0.188  # how much less each further mention of a landmark counts
+    vague: float = 12.5  # the added spread of a landmark that the follower lacks
+    told: float = 2.0  # the weight of a stated bearing of such a landmark
+    edge: float = 14.4  # the spread round a part of the page that is named
+    room: float = 12.0  # that a landmark keeps from the others
+    arrives: float = 1.0  # the chance that a heading for a landmark is a new move
+    bold: float = 1.04  # how far bends are pushed back out, as a mean cuts corners
+    broad: float = 5.0  # clues, over which a bend is measured
+    pace: float = 0.5  # the fewer the clues, the longer each move, to this power
+    trust: float = 0.2  # and the more each landmark counts
+    first: float = 2.0  # how much farther the pen may go to a landmark that is named for the first time
+    smooth: float = 1.21  # clues
+    loop: float = 3.1  # a line that comes back this close has only been recapping
 
 
-def place_unseen(stop: Stop, before: complex, after: complex | None, spots: dict[Value, complex], priors: Priors) -> complex:
-    """The weighted mean of where each clue puts a landmark that is not on the follower's map."""
-    evidence, clues = stop.evidence, []
-    if after is not None:
-        clues.append(((before + after) / 2, 1.0))
-    if evidence.headings:
-        clues.append((before + priors.stride * unit(sum(evidence.headings)), priors.told * min(1, abs(sum(evidence.headings)))))
-    for other, bearing in evidence.bearings:
-        clues += [(spots[other] + priors.stride * bearing, priors.told)] if other in spots else []
-    total = sum(weight for _, weight in clues)
-    return sum(at * weight for at, weight in clues) / total if total else before
+@lru_cache(maxsize=64)
+def step(heading: complex, length: float, aim: float) -> Array:
+    """The chance of going from each cell (a row) to each other, in one move."""
+    along = DIRECTIONS.real * heading.real + DIRECTIONS.imag * heading.imag
+    weights = np.exp(np.maximum(-2 * GAPS / float(length) + aim * (along - abs(heading)), -30))
+    np.fill_diagonal(weights, 1e-3)
+    return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
 
 
-def go_round(stop: Stop, before: complex, after: complex | None, priors: Priors) -> Array:
-    """The arc by which to pass a landmark: on the side that was said, and otherwise on the outside of the turn."""
-    arriving, votes = unit(stop.at - before), np.array(stop.evidence.sides or [0j])
-    if after is None:
-        return np.array([stop.at + priors.berth * unit(votes[-2:].sum())])
-    turn, arcs = float(np.angle(unit(after - stop.at) / (arriving or 1))), []
-    for hand in (1, -1):
-        outside = hand * turn < 0
-        arc = hand * 1j * arriving * np.exp(1j * turn * (np.linspace(0, 1, 5) if outside else np.array([0.5])))
-        support = (arc[:, None].conj() * votes).real.max(axis=0).sum()
-        arcs.append((support - priors.inside * abs(turn) / (np.pi / 2) * (not outside), arc))
-    (best, arc), (rest, _) = sorted(arcs, key=lambda each: -each[0])
-    return stop.at + priors.berth * np.tanh(2 * (best - rest)) * (1 if stop.seen else priors.stranger) * arc
+def from_edge(corner: complex) -> Array:
+    """How far each cell is from that edge or corner of the page, margins aside."""
+    x, y, offsets = np.sign(corner.real), np.sign(corner.imag), CELLS - SIZE / 2
+    return np.hypot(x * (SIZE.real / 2 - 7 - x * offsets.real), y * (SIZE.imag / 2 - 7 - y * offsets.imag))
+
+
+def likelihood(clue: Clue, spots: list[complex], seen: bool, priors: Priors) -> Array:
+    spread = priors.beside if clue.side else priors.near if clue.passing else priors.around
+    distances = np.abs(CELLS - np.array(spots)[:, None] - priors.berth * clue.side).min(axis=0)
+    distances = distances if clue.side or clue.name == START else np.abs(distances - priors.berth)
+    return priors.stray + np.exp(-0.5 * distances**2 / (spread**2 + priors.vague**2 * (not seen)))
+
+
+def locate(
+    clues: list[Clue], start: complex, spots: dict[Value, list[complex]], own: set[Value], priors: Priors
+) -> Array:
+    """The pen's mean place after each clue, by the forward-backward algorithm."""
+    chances, named, passed = np.eye(len(CELLS))[np.abs(CELLS - start).argmin()], dict[Value, int](), []
+    sparse = USUAL_CLUES / len(clues)
+    for clue in clues:
+        weight, evidence = 1.0 if clue.role == "giver" else priors.echo, np.ones(len(CELLS))
+        count = named.get(clue.name or "", 0)
+        drift = priors.drift * sparse**priors.pace * (1 if count else priors.first)
+        if clue.heading and clue.name:
+            move, chance = step(clue.heading, drift, priors.aim / 2), priors.arrives * weight
+        elif clue.heading:
+            length = DISTANCES[NAMES["distance"].index(clue.distance)] or priors.stride * sparse**priors.pace
+            move, chance = step(clue.heading, length, priors.aim), priors.moves * weight
+        else:
+            move, chance = step(0j, drift, 0), priors.drifts * weight / (1 + priors.fatigue * count)
+        if clue.name:
+            named[clue.name] = count + 1
+        if clue.name == PAGE and clue.corner:
+            evidence = (priors.stray + np.exp(-0.5 * (from_edge(clue.corner) / priors.edge) ** 2)) ** weight
+        elif clue.name in spots:
+            evidence = likelihood(clue, spots[clue.name], clue.name in own, priors) ** (
+                weight / (1 + priors.fatigue * count)
+            )
+        evidence = evidence ** (sparse**priors.trust)
+        chances = ((1 - chance) * chances + chance * (chances.astype(np.float32) @ move)) * evidence
+        chances /= chances.sum()
+        passed.append((chances, move, chance, evidence))
+    ahead, places = np.ones(len(CELLS)), []
+    for chances, move, chance, evidence in reversed(passed):
+        places.append((chances * ahead) @ CELLS / (chances @ ahead))
+        ahead = (1 - chance) * (ahead * evidence) + chance * (move @ (ahead * evidence).astype(np.float32))
+        ahead /= ahead.sum()
+    return np.array(places[::-1])
+
+
+def place_unseen(
+    clues: list[Clue], pens: Array, spots: dict[Value, list[complex]], priors: Priors
+) -> dict[Value, list[complex]]:
+    """Each lies by where the pen passes it and where it is said to be, in a gap among the follower's own."""
+    gaps = np.abs(CELLS - np.array([at for each in spots.values() for at in each])[:, None]).min(axis=0)
+    logs: dict[Value, Array] = {}
+
+    def note(name: Value | None, distances: Array, weight: float) -> None:
+        if name and name != PAGE and name not in spots:
+            fit = weight * np.log(0.1 + np.exp(-0.5 * (distances / priors.edge) ** 2))
+            logs[name] = logs.get(name, 6 * np.minimum(0, np.log((gaps + 1) / priors.room))) + fit
+
+    for clue, pen in zip(clues, pens, strict=True):
+        note(clue.name, np.abs(CELLS - pen + priors.berth * clue.side), 0.3 if clue.passing else 0.1)
+        if clue.corner:
+            note(clue.name, from_edge(clue.corner), priors.told)
+        for name, other, way in ((clue.name, clue.relatum, clue.bearing), (clue.relatum, clue.name, -clue.bearing)):
+            if other in spots and way:
+                nearest = min(spots[other], key=lambda at: abs(at - pen))
+                note(name, np.abs(CELLS - nearest - 1.5 * priors.room * way), priors.told)
+    return {name: [complex(softmax(each) @ CELLS)] for name, each in logs.items()}
+
+
+def without_recaps(line: Array, reach: float) -> list[int]:
+    """Which points to keep, skipping each stretch that ends close to where it began."""
+    kept = [0]
+    while kept[-1] < len(line) - 1:
+        close = np.flatnonzero(np.abs(line[kept[-1] :] - line[kept[-1]]) < reach)
+        kept.append(kept[-1] + max(1, int(close[-1])))
+    return kept
+
+
+def fit_route(
+    clues: list[Clue], start: complex, known: dict[Value, list[complex]], priors: Priors
+) -> list[tuple[int, complex]]:
+    spots = known = known | {START: [start]}
+    for _ in range(PASSES):
+        pens = locate(clues, start, spots, set(known), priors)
+        spots = known | place_unseen(clues, pens, known, priors)
+    line = gaussian_filter1d(pens, priors.smooth * len(clues) / USUAL_CLUES, mode="nearest")
+    kept = without_recaps(line, priors.loop)
+    line = line[kept] + priors.bold * (line[kept] - gaussian_filter1d(line[kept], priors.broad, mode="nearest"))
+    line = line.real.clip(2, SIZE.real - 2) + 1j * line.imag.clip(2, SIZE.imag - 2)
+    return [(clues[i].turn, at) for i, at in zip(kept, line.tolist(), strict=True)]
+
+
+def gather_clues(dialogue: Transcript, landmarks: list[Landmark]) -> list[Clue]:
+    lexicon = IMAP.with_names(sorted(str(each.attributes["category"]) for each in landmarks))
+    return overhear(dialogue, lexicon.with_names(discover_names(dialogue, lexicon)))
 
 
 def trace(
-    dialogue: Transcript, size: complex, start: complex, landmarks: list[Landmark], priors: Priors | None = None
-) -> list[tuple[float, Array]]:
-    """The line as strokes, each with the number of the turn by which it had been asked for."""
-    priors, scale = priors or Priors(), abs(size) / abs(65 + 90j)
-    names = [each.attributes["category"] for each in landmarks]
-    lexicon = IMAP.with_names(sorted(map(str, names)))
-    lexicon = lexicon.with_names(discover_names(dialogue, lexicon))
-    found, start = overhear(dialogue, lexicon), start / scale
-    talked = sorted(((time_of(each), name) for name, each in found.items() if each.named and name != START), key=lambda each: each[0])
-    options = [
-        Stop(name, complex(*each.at) / scale, time, found[name])
-        for time, name in talked
-        for each, its_name in zip(landmarks, names, strict=True)
-        if its_name == name
-    ]
-    stops = choose_stops(start, options[:60], priors)
-    spots: dict[Value, complex] = {START: start} | {stop.name: stop.at for stop in (*options, *stops)}
-    for time, name in talked:
-        if name not in names and found[name].visits:
-            i, stop = sum(each.time <= time for each in stops), Stop(name, 0j, time, found[name], seen=False)
-            stop.at = place_unseen(stop, stops[i - 1].at if i else start, stops[i].at if i < len(stops) else None, spots, priors)
-            stops.insert(i, stop)
-            spots[name] = stop.at
-    places: list[complex | None] = [*(stop.at for stop in stops), None]
-    strokes = []
-    for i, stop in enumerate(stops):
-        arc = go_round(stop, stops[i - 1].at if i else start, places[i + 1], priors) * scale
-        strokes.append((stop.time, arc.real.clip(1, size.real - 1) + 1j * arc.imag.clip(1, size.imag - 1)))
-    return strokes
+    clues: list[Clue], size: complex, start: complex, landmarks: list[Landmark], priors: Priors
+) -> list[tuple[int, complex]]:
+    """The line's points after the start, each with the number of the turn that led to it."""
+
+    def scaled(at: complex, old: complex, new: complex) -> complex:
+        return complex(at.real * new.real / old.real, at.imag * new.imag / old.imag)
+
+    known: dict[Value, list[complex]] = {}
+    for each in landmarks:
+        known.setdefault(str(each.attributes["category"]), []).append(scaled(complex(*each.at), size, SIZE))
+    points = fit_route(clues, scaled(start, size, SIZE), known, priors) if clues else []
+    return [(turn, scaled(at, SIZE, size)) for turn, at in points]

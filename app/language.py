@@ -49,15 +49,15 @@ def follow(
     if not transcripts:
         raise MapTaskError("name one or more transcripts after the map")
     sheet, dialogues = FollowersMap.load(file), [read_transcript(path) for path in transcripts]
-    drawn = [sheet.strokes(dialogue) for dialogue in dialogues]
-    lines = [sheet.line(strokes) for strokes in drawn]
+    drawn = [sheet.follow(dialogue) for dialogue in dialogues]
+    lines = [sheet.line(points) for points in drawn]
     if out:
         from ..game.drawing.picture import draw_lines, save_picture
 
         save_picture(draw_lines(sheet.as_pair(), lines), out)
-    for path, dialogue, strokes, line in zip(transcripts, dialogues, drawn, lines, strict=True):
-        saved = record and write_record(MapPair.load(file), dialogue, strokes, record, path.stem)
+    for path, dialogue, points, line in zip(transcripts, dialogues, drawn, lines, strict=True):
+        saved = record and write_record(MapPair.load(file), dialogue, points, record, path.stem)
         if as_json:
             print_json({"route": to_pairs(line)})
         else:
-            print(f"{path}: a line past {len(strokes)} landmarks" + (f", recorded in {saved}" if saved else ""))
+            print(f"{path}: a line through {len(points)} points" + (f", recorded in {saved}" if saved else ""))

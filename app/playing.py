@@ -3,7 +3,7 @@
 import secrets
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from ..game.errors import MapTaskError
 from ..game.files import data_folder, unused

@@ -47,7 +47,8 @@ def simulate(
         random, fixed, incremental, guhe, participant, utility, bayes, ppo, oracle, a trained folder, or module:Class.
         Settings follow a name: utility,rate=0.1.
     follower
-        standard, colour-blind, miscounting, hasty, careful, mixed, ppo, a trained folder, or module:Class.
+        standard, colour-blind, miscounting, hasty, careful, mixed, interpreter, ppo, a trained folder, or
+        module:Class.
     episodes
         How many pairs play, each through --maps maps.
     record
@@ -122,10 +123,11 @@ def compare(
 
 
 def reproduce(
-    name: Literal["guhe", "imap"],
+    name: Literal["guhe", "imap", "underspecification"],
     /,
     *,
     runs: int | None = None,
+    scorer: str | None = None,
     seed: SeedOption = 0,
     out: PlotOption = None,
     as_json: JsonOption = False,
@@ -136,13 +138,21 @@ def reproduce(
     ----------
     name
         guhe: the models of 2008 and 2009. imap: our model of the people in the iMAP experiment.
+        underspecification: Pezzelle's two tests of vague descriptions.
     runs
-        Simulated pairs. Left out: 500 for guhe, and 2,000 for imap.
+        Simulated pairs, or pictures. Left out: 500 for guhe, 2,000 for imap and 100 for underspecification.
+    scorer
+        For underspecification: module:function, which takes a PIL picture and a text, and returns a number.
     """
+    from ..agents.names import load_named
+
+    if scorer and name != "underspecification":
+        raise MapTaskError(f"--scorer would do nothing for {name}: it is for underspecification")
+    options = {"scorer": load_named(scorer, "__call__", "function")} if scorer else {}
     study = import_module(f"..lab.reproduce.{name}", __package__)
     runs, plot = study.RUNS if runs is None else runs, plot_file(out, name, as_json)
     with progress_bar("Simulating", runs) as progress:
-        report = study.reproduce(runs, seed, progress)
+        report = study.reproduce(runs, seed, progress, **options)
     if plot:
         plot.write_bytes(study.plot(report, plot.suffix))
     if as_json:

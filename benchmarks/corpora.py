@@ -27,7 +27,7 @@ def dialogues(folder):
     distances, seconds = {False: Estimate(), True: Estimate()}, []
     for path in sorted(folder.glob("hcrc/*/*.txt")):
         start, sheet = time.perf_counter(), FollowersMap.load(path.with_name("map.json"))
-        line = sheet.line(sheet.strokes(read_transcript(path)))
+        line = sheet.line(sheet.follow(read_transcript(path)))
         seconds.append(time.perf_counter() - start)
         route = to_points(json.loads(path.with_name("map.json").read_text("utf-8"))["route"])
         distances[path.parent.name in HELD_OUT].add(np.array([route_distance(line, route)]))

@@ -108,7 +108,9 @@ class Act(BaseModel):
         needed, optional = FIELDS.get(self.kind, (set(), set()))
         if not needed <= given <= needed | optional or (self.kind == "add" and not given):
             listed = [", ".join(sorted(each)) for each in (needed, optional - needed)]
-            raise MapTaskError(f"this {self.kind!r} act takes {' and perhaps '.join(filter(None, listed)) or 'no fields'}")
+            raise MapTaskError(
+                f"this {self.kind!r} act takes {' and perhaps '.join(filter(None, listed)) or 'no fields'}"
+            )
         if self.kind in ("instruct", "retry") and len(self.landmarks) != bool(self.side) + (self.side == "between"):
             raise MapTaskError("the side 'between' takes two landmarks, the others take one, and no side takes none")
         return self

@@ -63,7 +63,8 @@ def steps_in(tokens: list[Token]) -> list[Step]:
             "h": step.heading or (step.landmarks and re.search("[,&.]m*$", before)),
             "x": step.distance or (step.landmarks and re.search("[,&.m]$", before)),
             "s": step.landmarks or (step.heading and step.distance and re.search("[,&]m*$", before)),
-            "N": step.landmarks and not (len(step.landmarks) == 1 and before.endswith("&") and step.side in ("between", None)),
+            "N": step.landmarks
+            and not (len(step.landmarks) == 1 and before.endswith("&") and step.side in ("between", None)),
         }
         if full.get(tag):
             steps.append(step := Step())
@@ -75,7 +76,9 @@ def steps_in(tokens: list[Token]) -> list[Step]:
             step.side = meaning
         elif tag == "N":
             step.side = step.side or ("until" if re.search("[gi]$", before) else None)
-            if step.side == "past" and re.search("iT?le*$", word) and str(meaning.place).endswith("most"):  # "pass the owl on the left"
+            if (
+                step.side == "past" and re.search("iT?le*$", word) and str(meaning.place).endswith("most")
+            ):  # "pass the owl on the left"
                 step.side, meaning = meaning.place.removesuffix("most"), changed(meaning, place=None)
             step.landmarks.append(meaning)
     return [step for step in steps if step]
@@ -198,7 +201,9 @@ def tidy(acts: list[Act]) -> list[Act]:
     return result
 
 
-def parse(text: str, lexicon: Lexicon, role: Role, standing: Sequence[Description] = (), typed: bool = True) -> list[Act]:
+def parse(
+    text: str, lexicon: Lexicon, role: Role, standing: Sequence[Description] = (), typed: bool = True
+) -> list[Act]:
     """A turn's acts. `standing` are the landmarks of the instruction under discussion.
 
     A `typed` line with too much that is unknown is one `unclear` act. Transcribed speech yields what it can, or nothing.
@@ -210,7 +215,11 @@ def parse(text: str, lexicon: Lexicon, role: Role, standing: Sequence[Descriptio
     acts = tidy(acts)
     if not typed:
         return acts
-    if not acts and role == "giver" and ("aside" in meanings(tokens, "k") or [each.word for each in tokens] == ["right"]):
+    if (
+        not acts
+        and role == "giver"
+        and ("aside" in meanings(tokens, "k") or [each.word for each in tokens] == ["right"])
+    ):
         return [Act(kind="yes")]
     # An unknown name for a landmark is understood, as one that the listener lacks, if there is a side to it.
     stray = tags(phrases).count("_") + len(re.findall("(?<![sgk])T_", tags(tokens)))

@@ -14,7 +14,9 @@ from .turns import DISTANCES, LONG
 POINTING = ("that", "this", "those", "these")
 INCH = 5.5  # units, on the A3 pages of the HCRC corpus
 # A landmark, with any place after it ("on the left"); then perhaps a relation to another.
-LANDMARK = r"(?:(?:T[tle]*|t+l?(?=[vn1]))?[!vp_]*(?:o?T?v*[n1]|v)[nv1]*(?:!T?v1?)?|T[tle]*[p_]+|T?r)(?:iT?[tlp][tlpe]*)?"
+LANDMARK = (
+    r"(?:(?:T[tle]*|t+l?(?=[vn1]))?[!vp_]*(?:o?T?v*[n1]|v)[nv1]*(?:!T?v1?)?|T[tle]*[p_]+|T?r)(?:iT?[tlp][tlpe]*)?"
+)
 DESCRIPTION = rf"{LANDMARK}(?:,?!T?v+[n1]?)?(?:b?R{LANDMARK})?"
 
 
@@ -39,7 +41,11 @@ def settle_right(tokens: list[Token], typed: bool) -> list[Token]:
     line, kept = f"  {tags(tokens)}  ", []
     for i, token in enumerate(tokens):
         before, after = line[i + 1], line[i + 3 :]
-        aimed = before in "mgiTutc&x" or after[0] in "xoe" or (typed and (before in "nvp" or re.match(",?[sgitnvp]|T?[#1]U", after)))
+        aimed = (
+            before in "mgiTutc&x"
+            or after[0] in "xoe"
+            or (typed and (before in "nvp" or re.match(",?(?:[sgitnvp]|le*o)|T?[#1]U", after)))
+        )
         if token.word != "right" or token.tag != "l" or aimed or (typed and before == "." and after[0] in " ."):
             kept.append(token)
     return kept
@@ -52,11 +58,19 @@ def group(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Tok
     tokens = rewrite(tokens, r"(?<![vpltnr])1(?=v*n)", lambda run: number[1:2])
     tokens = rewrite(tokens, "#", lambda run: [number[run[0].meaning]] if number and run[0].meaning < 6 else [])
     facing = "orientation" in lexicon.values
-    tokens = rewrite(tokens, "F[giT_]*l|lF|F", lambda run: [Token("v", ("orientation", way)) for way in meanings(run, "l") if facing])
+    tokens = rewrite(
+        tokens, "F[giT_]*l|lF|F", lambda run: [Token("v", ("orientation", way)) for way in meanings(run, "l") if facing]
+    )
     # "Round" is a shape only before a noun or at the end.
-    tokens = rewrite(tokens, r"v(?=[Tgrusltci])", lambda run: [Token("s", "around")] if run[0].word == "round" else run)
-    tokens = rewrite(settle_right(tokens, typed), r"(?<=[tlpec])oT?w|[ig]Tw", lambda run: [Token("e")] * (run[0].tag == "o"))
-    tokens = rewrite(tokens, r"[ig]?T?(?:t?l|t|c{1,2})e*o", lambda run: [Token("s", nearest("side", meanings(run, "tlc")))])
+    tokens = rewrite(
+        tokens, r"[vn](?=[Tgrusltci])", lambda run: [Token("s", "around")] if run[0].word == "round" else run
+    )
+    tokens = rewrite(
+        settle_right(tokens, typed), r"(?<=[tlpec])oT?w|[ig]Tw", lambda run: [Token("e")] * (run[0].tag == "o")
+    )
+    tokens = rewrite(
+        tokens, r"[ig]?T?(?:t?l|t|c{1,2})e*o", lambda run: [Token("s", nearest("side", meanings(run, "tlc")))]
+    )
     tokens = rewrite(tokens, r"T(?![tlecp!vn1_ru])", lambda run: [Token("r")] * (run[0].word in POINTING))
     return [token for token in tokens if token.tag != "s" or token.meaning]
 
@@ -65,7 +79,12 @@ def place_of(tokens: list[Token]) -> Any:
     words = meanings(tokens, "tlpu")
     way = nearest("place", words)
     if way and "middle" in words:
-        return {"upper": "upper middle", "lower": "lower middle", "leftmost": "middle left", "rightmost": "middle right"}.get(way, way)
+        return {
+            "upper": "upper middle",
+            "lower": "lower middle",
+            "leftmost": "middle left",
+            "rightmost": "middle right",
+        }.get(way, way)
     return way or next((word for word in words if word in NAMES["place"]), "mentioned" if "r" in tags(tokens) else None)
 
 
@@ -81,7 +100,10 @@ def describe(tokens: list[Token], nested: bool = False) -> Description:
     if match := re.search(r"(?<=.)[sR](?=[^sR]*[nvr1_])", line):
         relation, tokens, rest = tokens[match.start()].meaning, tokens[: match.start()], tokens[match.end() :]
         if not nested:
-            more = {"relation": relation if relation in NAMES["relation"] else "next to", "relatum": describe(rest, True)}
+            more = {
+                "relation": relation if relation in NAMES["relation"] else "next to",
+                "relatum": describe(rest, True),
+            }
     attributes: dict[str, Any] = {}
     excluded: dict[str, Any] = {}
     for i, token in enumerate(tokens):
@@ -90,7 +112,9 @@ def describe(tokens: list[Token], nested: bool = False) -> Description:
             (excluded if denied else attributes).setdefault(*token.meaning)
     line = line[: len(tokens)]
     strange = "_" in line and not re.search("[n1r]", line) and (not attributes or line.rstrip("itlpeT").endswith("_"))
-    attributes["category"] = implied_category(attributes) or attributes.get("category") or (UNKNOWN if strange else THING)
+    attributes["category"] = (
+        implied_category(attributes) or attributes.get("category") or (UNKNOWN if strange else THING)
+    )
     pointed = any(token.word in POINTING for token in tokens) and len(attributes) == 1
     place = place_of(tokens) or ("mentioned" if pointed else None)
     excluded = {name: value for name, value in excluded.items() if name not in attributes}
@@ -101,14 +125,19 @@ def find_phrases(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> l
     """After this, N is a description and h a heading."""
     tokens = group(tokens, lexicon, typed)
     # A side that can be a relation is one if it comes straight after a landmark.
-    tokens = rewrite(tokens, r"(?<=[nv1r_])b?s", lambda run: [*run[:-1], run[-1]._replace(tag="R" if run[-1].meaning in NAMES["relation"] else "s")])
+    tokens = rewrite(
+        tokens,
+        r"(?<=[nv1r_])b?s",
+        lambda run: [*run[:-1], run[-1]._replace(tag="R" if run[-1].meaning in NAMES["relation"] else "s")],
+    )
     tokens = rewrite(tokens, DESCRIPTION, lambda run: [Token("N", describe(run), tags(run))])
     tokens = rewrite(tokens, "R", lambda run: [run[0]._replace(tag="s")])
 
     def corner(run: list[Token]) -> list[Token]:
-        return [Token("g"), Token("N", Description(attributes={"category": PAGE}, place=place_of(run)))]
+        edge = Description(attributes={"category": PAGE}, place=place_of(run))
+        return run if run[-1].word in ("hand", "side") and len(meanings(run, "tlp")) < 2 else [run[0], Token("N", edge)]
 
-    tokens = rewrite(tokens, r"gT(?:tl|p)e*", corner)
+    tokens = rewrite(tokens, r"gT(?:(?:tl|p)e*|[tl]e+)", corner)
 
     def heading(run: list[Token]) -> list[Token]:
         way = nearest("heading", meanings(run, "ucl") or meanings(run, "t"))

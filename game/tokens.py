@@ -99,7 +99,9 @@ def index_of(lexicon: Lexicon, role: Role) -> tuple[dict[str, int], list[str]]:
 def mend(word: str, known: list[str]) -> str:
     """The word that a typo stands for. Typists seldom get the first letter wrong, and "light" is not "right"."""
     found = process.extract(word, known, scorer=OSA.distance, score_cutoff=1 + (len(word) > 7), limit=8)
-    likely = (each for each, slips, _ in found if not slips or (each[0] == word[0] and min(len(each), len(word) + 1) > 3))
+    likely = (
+        each for each, slips, _ in found if not slips or (each[0] == word[0] and min(len(each), len(word) + 1) > 3)
+    )
     return min(likely, key=lambda each: (OSA.distance(each, word), sorted(each) != sorted(word)), default=word)
 
 

@@ -1,12 +1,13 @@
 """Drawing routes from written dialogues, measuring them, and making records of them to replay."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from pydantic import ConfigDict, Field
 
-from ..agents.trace import Priors, trace
+from ..agents.overhear import Clue
+from ..agents.trace import Priors, gather_clues, trace
 from ..game.acts import Act
 from ..game.compiled import Array
 from ..game.errors import blaming
@@ -21,6 +22,8 @@ from ..game.transcript import Transcript
 from ..game.turns import MAX_ACTS
 from ..game.views import LARGE
 from .replay import replay
+
+Points: TypeAlias = list[tuple[int, complex]]  # each with the turn that led to it
 
 
 class FollowersMap(Part):
@@ -39,11 +42,14 @@ class FollowersMap(Part):
         with blaming(path):
             return cls.model_validate_json(text)
 
-    def strokes(self, dialogue: Transcript, priors: Priors | None = None) -> list[tuple[float, Array]]:
-        return trace(dialogue, complex(*self.size), complex(*self.start), self.follower, priors)
+    def trace(self, clues: list[Clue], priors: Priors) -> Points:
+        return trace(clues, complex(*self.size), complex(*self.start), self.follower, priors)
 
-    def line(self, strokes: list[tuple[float, Array]]) -> Array:
-        return np.concatenate([[complex(*self.start)], *(stroke for _, stroke in strokes)]).round(2)
+    def follow(self, dialogue: Transcript) -> Points:
+        return self.trace(gather_clues(dialogue, self.follower), Priors())
+
+    def line(self, points: Points) -> Array:
+        return np.array([complex(*self.start), *(at for _, at in points)]).round(2)
 
     def as_pair(self) -> MapPair:
         """Enough of one to draw the follower's page."""
@@ -64,15 +70,15 @@ def route_distance(drawn: Array, route: Array, points: int = 100) -> float:
     return float(totals[-1]) / points
 
 
-def write_record(pair: MapPair, dialogue: Transcript, strokes: list[tuple[float, Array]], folder: Path, stem: str) -> Path:
+def write_record(pair: MapPair, dialogue: Transcript, points: Points, folder: Path, stem: str) -> Path:
     """People's words, with our line. Lines are joined into alternating turns, as many as the rules allow."""
     starts = [i for i, (role, _) in enumerate(dialogue) if i == 0 or (role == "giver" != dialogue[i - 1][0])]
     starts = starts[:: -(-len(starts) // (TURNS_PER_LEG * len(pair.legs) - 1))]
-    played, waiting = PlayedMap(pair), list(strokes)
+    played, waiting = PlayedMap(pair), list(points)
     for first, end in zip(starts, [*starts[1:], len(dialogue)], strict=True):
         last, stroke = end == len(dialogue), []
         while waiting and (last or waiting[0][0] < end):
-            stroke += to_pairs(waiting.pop(0)[1].round(2))
+            stroke += to_pairs(np.round([waiting.pop(0)[1]], 2))
         said = {role: [text for who, text in dialogue[first:end] if who == role] for role in ("giver", "follower")}
         acts = [act for text in said["giver"] for act in parse(text, pair.lexicon, "giver", typed=False)]
         acts = [act.model_copy(update={"stop": False}) for act in acts if act.kind != "finish"][: MAX_ACTS - 1]
@@ -82,7 +88,9 @@ def write_record(pair: MapPair, dialogue: Transcript, strokes: list[tuple[float,
             {"role": "follower", "acts": [Act(kind="okay" if stroke or last else "yes")], "stroke": stroke[:128]},
         ]
         played.turns += [TurnEvent(time=0, text=" / ".join(said[each["role"]]), **each) for each in turns]
-    header = Header(speaker="transcript", follower="overhearer", settings=Settings(maps=1), generated=False, seed=0, episode=0)
+    header = Header(
+        speaker="transcript", follower="overhearer", settings=Settings(maps=1), generated=False, seed=0, episode=0
+    )
     score, recorder = replay(played).score, Recorder(folder, header, stem)
     for event in (MapEvent(time=0, map=pair), *played.turns, *([ScoreEvent(time=0, score=score)] if score else [])):
         recorder.write(event)

@@ -5,8 +5,6 @@ from multiprocessing import get_context
 from pathlib import Path
 from urllib.parse import quote
 
-from ..agents.names import make_speaker
-from ..game.acts import Act
 from ..game.compiled import cache_folder
 from ..game.maps import MapPair
 from ..game.settings import Settings

@@ -6,15 +6,14 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from ..agents.match import Match
-from ..agents.names import LEARN, make_follower, make_speaker
-from ..agents.protocol import Follower, Outside, Speaker, Typist
 from ..agents.answering import Answering
 from ..agents.followers import Listener
 from ..agents.interpreter import Interpreter
+from ..agents.match import Match
+from ..agents.names import LEARN, make_follower, make_speaker
 from ..agents.partners import Mixed
 from ..agents.planner import Planner
-from ..game.parser import parse, words_used
+from ..agents.protocol import Follower, Outside, Speaker, Typist
 from ..agents.solo import pack_reply
 from ..game.acts import Act, Role, pack, unpack
 from ..game.chance import WORDING, stream_key
@@ -23,6 +22,7 @@ from ..game.english import Wording
 from ..game.games import Games
 from ..game.geometry import to_pairs
 from ..game.maps import MapPair, Point
+from ..game.parser import parse, words_used
 from ..game.record import Episode, Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
 from ..game.settings import ROLES, Settings
 from .profiles import Profile
@@ -71,7 +71,11 @@ class Session:
         self.profile = profile
         if profile:
             profile.recall(header.speaker, self.match.speaker, self.match.speaker_memory)
-        stem = f"{header.started.astimezone():%Y-%m-%d-%H%M%S}" if PERSON in (speaker, follower) else f"episode-{episode:05}"
+        stem = (
+            f"{header.started.astimezone():%Y-%m-%d-%H%M%S}"
+            if PERSON in (speaker, follower)
+            else f"episode-{episode:05}"
+        )
         self.episode, self.recorder = Episode(header), Recorder(folder, header, stem) if folder else None
         self.began, self.wordings = time.monotonic(), {role: Wording(Random()) for role in ROLES}
         self.open_map()

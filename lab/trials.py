@@ -47,10 +47,14 @@ class Trial(BaseModel):
         size = np.maximum(np.nan_to_num(cells).max(axis=0), [*GRID.values()])
         spots = np.where(np.isnan(cells), size / 2, cells - 0.5) @ [1, 1j]
         relations = {
-            RELATIONS.get(name, name.replace("-", " ")): np.array([np.isin(ids, item.relations.get(name, [])) for item in self.objects])
+            RELATIONS.get(name, name.replace("-", " ")): np.array(
+                [np.isin(ids, item.relations.get(name, [])) for item in self.objects]
+            )
             for name in {name for item in self.objects for name in item.relations}
         }
-        return Scene(looks, spots, complex(*size), lexicon, True, relations, dict(VOCABULARY["mismatch"].get(lexicon.domain, {})))
+        return Scene(
+            looks, spots, complex(*size), lexicon, True, relations, dict(VOCABULARY["mismatch"].get(lexicon.domain, {}))
+        )
 
 
 def cell(looks: Attributes, axis: str) -> float:

@@ -1,5 +1,3 @@
-from random import Random
-
 import numpy as np
 import pytest
 from pydantic import ValidationError
@@ -29,11 +27,11 @@ def test_names(attributes, words):
 
 
 def test_wording_varies():
-    assert len({say([go(colour="red")], Random(seed)) for seed in range(40)}) > 10
+    assert len({say([go(colour="red")], seed) for seed in range(40)}) > 10
 
 
 def test_a_remark_joins_its_acknowledgement():
-    assert say([OKAY, INKED], Random(0)).endswith("the colour.") and ", though I can't" in say([OKAY, INKED], Random(0))
+    assert say([OKAY, INKED], 0).endswith("the colour.") and ", though I can't" in say([OKAY, INKED], 0)
 
 
 def test_all_that_agents_say_is_a_sentence_and_survives_packing():

@@ -37,6 +37,13 @@ class Person:
             self.send(pygame.KEYDOWN, key=key, mod=0)
             self.send(pygame.KEYUP, key=key, mod=0)
 
+    def type(self, text):
+        for letter in text:
+            self.send(pygame.KEYDOWN, key=ord(letter), mod=0, unicode=letter)
+            self.send(pygame.TEXTINPUT, text=letter)
+        self.send(pygame.KEYDOWN, key=pygame.K_RETURN, mod=0, unicode="\r")
+        self.send(pygame.KEYUP, key=pygame.K_RETURN, mod=0)
+
     def drag(self, *points):
         """Through points of the map. Through just one, it is a click."""
         pad = self.stage.screen.pad
@@ -115,6 +122,26 @@ def test_with_shift_a_remark_goes_with_the_next_acknowledgement(person):
     pygame.key.set_mods(0)
     person.press(pygame.K_RETURN)
     assert [act.kind for act in person.said] == ["okay", "hidden"]
+
+
+def test_typed_replies_do_what_the_buttons_do(person):
+    person.send(pygame.TEXTINPUT, text="t")
+    person.type("mine are orange")
+    assert [(act.kind, act.value) for act in person.said] == [("differs", "orange")]
+    person.press(pygame.K_w)
+    assert person.said[0].kind == "which"
+
+
+def test_giving_by_typing(stage):
+    game, person = Game(stage, lambda: Session(PERSON, "standard", SETTINGS, 5), lambda: None, "giver"), Person(stage)
+    game.begin()
+    person.type("go up a bit")
+    hidden = pygame.image.tobytes(stage.screen.page, "RGB")
+    assert len(game.session.line) == 2 and hidden == pygame.image.tobytes(stage.screen.clean, "RGB")
+    person.press(pygame.K_F1, pygame.K_F2)
+    assert hidden != pygame.image.tobytes(stage.screen.page, "RGB")
+    person.type("stop there")
+    assert isinstance(stage.screen, Reveal)
 
 
 def test_the_panel_moves_at_once_but_keeps_the_landmark_secret(person, stage):

@@ -85,4 +85,6 @@ class Giving(Screen):
         heading = "What it understood" if self.panel_open else "Things you can say"
         top = 48 + canvas.put(canvas.text(heading, 18, TEXT, True), PANEL + 16, 34)
         for line in understood if self.panel_open else EXAMPLES:
-            top += 14 + canvas.put(canvas.text(line, 16, TEXT if self.panel_open else MUTED, False, 248), PANEL + 16, top)
+            top += 14 + canvas.put(
+                canvas.text(line, 16, TEXT if self.panel_open else MUTED, False, 248), PANEL + 16, top
+            )

@@ -31,7 +31,9 @@ def in_background(work: Callable[[], object]) -> Future:
 class Game:
     """`rehearse` plays an unrecorded turn, so that all compiling is over before the person starts."""
 
-    def __init__(self, stage: Stage, new_session: Callable[[], Session], rehearse: Callable[[], object], role: Role = "follower") -> None:
+    def __init__(
+        self, stage: Stage, new_session: Callable[[], Session], rehearse: Callable[[], object], role: Role = "follower"
+    ) -> None:
         self.stage, self.new_session, self.role, self.panel_open = stage, new_session, role, role == "follower"
         self.start = Start(stage, role, in_background(rehearse), self.begin)
 

@@ -31,7 +31,10 @@ def theme(canvas: Canvas) -> dict[str, Any]:
     return {
         "defaults": {"colours": plain},
         "button": {"misc": shape, "font": font(15, "Regular")},
-        "text_entry_line": {"misc": shape | {"padding": f"{canvas.pixels(8)},{canvas.pixels(2)}"}, "font": font(17, "Regular")},
+        "text_entry_line": {
+            "misc": shape | {"padding": f"{canvas.pixels(8)},{canvas.pixels(2)}"},
+            "font": font(17, "Regular"),
+        },
         "#main": {"colours": strong, "misc": shape, "font": font(17, "Bold")},
         "horizontal_slider": {"misc": shape | {"sliding_button_width": str(canvas.pixels(22))}},
         "horizontal_slider.#sliding_button": {"colours": strong, "misc": shape},

@@ -11,11 +11,16 @@ MARGIN, PADDING = 14, 10
 THEIRS, OURS = blend(WHITE, BACKDROP, 0.45), blend(WHITE, PEN, 0.13)
 
 
-def draw_transcript(canvas: Canvas, box: Box, turns: Sequence[TurnEvent], size: float = 21, partner: Role = "giver") -> None:
+def draw_transcript(
+    canvas: Canvas, box: Box, turns: Sequence[TurnEvent], size: float = 21, partner: Role = "giver"
+) -> None:
     """The `partner`'s last turn stands out, in letters of that size."""
     left, top, width, height = box
     canvas.card(box)
-    bottom, spotlight = top + height - MARGIN, max((i for i, turn in enumerate(turns) if turn.role == partner), default=-1)
+    bottom, spotlight = (
+        top + height - MARGIN,
+        max((i for i, turn in enumerate(turns) if turn.role == partner), default=-1),
+    )
     canvas.surface.set_clip(canvas.rect((left, top + 2, width, height - 4)))
     for number in reversed(range(len(turns))):
         turn, lit = turns[number], number == spotlight

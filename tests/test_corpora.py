@@ -1,0 +1,105 @@
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from maptask.game.transcript import read_transcript
+from maptask.lab.follow import route_distance
+from maptask.lab.reproduce import underspecification
+
+DATA = Path(os.environ.get("MAPTASK_DATA", Path(__file__).parents[2] / "shared/data"))
+needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="set MAPTASK_DATA to the folder of the corpora")
+LANDMARKS = [{"name": "old mill", "at": [15, 70]}, {"name": "east lake", "at": [50, 20]}]
+MAP = {
+    "format": "maptask-map/1",
+    "size": [65, 90],
+    "start": [8, 60],
+    "route": [[8, 60], [8, 78], [50, 78], [57, 60], [57, 14]],
+    "giver": [*LANDMARKS, {"name": "yurt", "at": [48, 70]}],
+    "follower": LANDMARKS,
+}
+TALK = """giver: right so go down to the left of the old mill
+follower: okay
+giver: then underneath the mill
+giver: have you got a yurt
+follower: no
+giver: the yurt is to the right of the old mill at the bottom right
+giver: go right underneath the yurt
+follower: right
+giver: then go up to the right of the east lake
+giver: and finish above the lake
+"""
+
+
+def lines(printed):
+    return [json.loads(line) for line in printed.splitlines()]
+
+
+def test_resolve_reads_relations_and_never_the_target(run):
+    cube, ball = {"type": "cube", "colour": "red"}, {"type": "ball", "colour": "blue"}
+    objects = [{"id": "a", "attributes": ball}, {"id": "b", "attributes": ball, "relations": {"on-top-of": ["c"]}}]
+    trial = {"id": 1, "domain": "blocks", "objects": [*objects, {"id": "c", "attributes": cube}], "target": "a"}
+    Path("t.jsonl").write_text(json.dumps(trial | {"text": "Sphere ontop of teh red box"}) + "\n\n")
+    assert lines(run("resolve t.jsonl --json")) == [{"id": 1, "choice": "b"}]
+
+
+@needs_data
+@pytest.mark.parametrize(("corpus", "least"), [("gre3d3", 0.98), ("tuna-furniture", 0.85)])
+def test_resolve_on_peoples_descriptions(run, corpus, least):
+    path = DATA / f"trials/{corpus}.jsonl"
+    found = zip(lines(run(f"resolve {path} --json")), lines(path.read_text("utf-8")), strict=True)
+    assert np.mean([ours["choice"] == trial["target"] for ours, trial in found]) >= least
+
+
+def test_follow_places_a_landmark_it_lacks_and_needs_only_its_own_map(run):
+    Path("talk.txt").write_text(TALK)
+    Path("whole.json").write_text(json.dumps(MAP))
+    Path("half.json").write_text(json.dumps({key: MAP[key] for key in ("size", "start", "follower")}))
+    [drawn] = lines(run("follow half.json talk.txt --json --out line.png"))
+    assert [drawn] == lines(run("follow whole.json talk.txt --json --record records"))
+    line = np.array(drawn["route"]) @ [1, 1j]
+    assert abs(line - (48 + 78j)).min() < 18 and abs(line[-1] - (50 + 20j)) < 15
+    assert "1 of 1" in run("replay records/talk.jsonl --verify") and Path("line.png").exists()
+
+
+def test_a_transcript_as_people_save_it_means_the_same(refused):
+    Path("clean.txt").write_text(TALK)
+    Path("saved.txt").write_bytes(
+        ("Dialogue 1\n\n" + TALK).replace("giver:", "Giver :").replace("\n", "\r\n\r\n").encode("utf-8-sig")
+    )
+    assert read_transcript(Path("saved.txt")) == read_transcript(Path("clean.txt"))
+    Path("map.json").write_text(json.dumps(MAP))
+    Path("bad.txt").write_text(TALK + "someone: hello")
+    assert "line 11" in refused("follow map.json bad.txt")
+
+
+def test_route_distance():
+    line = np.array([0, 30 + 0j])
+    assert route_distance(line, line) == 0 and route_distance(line + 2j, line) == pytest.approx(2)
+
+
+@needs_data
+def test_real_dialogues_can_be_followed_and_replayed(run):
+    folder = DATA / "hcrc/m3"
+    route = np.array(json.loads((folder / "map.json").read_text())["route"]) @ [1, 1j]
+    drawn = lines(
+        run(f"follow {folder / 'map.json'} {' '.join(map(str, folder.glob('*.txt')))} --json --record records")
+    )
+    assert np.mean([route_distance(np.array(each["route"]) @ [1, 1j], route) for each in drawn]) < 9
+    assert all("1 of 1" in run(f"replay {path} --verify") for path in Path("records").iterdir())
+
+
+def test_vague_descriptions_are_as_valid_and_less_informative():
+    report = underspecification.reproduce(20, 0)
+    false = report["validity"].pop("False")
+    assert set(report["validity"].values()) == {1.0} and len(report["validity"]) == 7 and false < 0.05
+    assert report["failures"] == 0
+    full = report["informativeness"].pop("Original")
+    assert all(bits <= full for bits in report["informativeness"].values()) and report["informativeness"]["Full"] == 0
+
+
+def test_a_users_scorer_gets_pictures_and_can_fail(run):
+    Path("wordy.py").write_text("def score(picture, text):\n    return picture.size[0] * len(text)\n")
+    assert "20 of 20 pictures" in run("reproduce underspecification --runs 20 --scorer wordy:score")

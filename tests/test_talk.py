@@ -1,0 +1,130 @@
+"""Typed dialogues, in each role."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scenes import bugs, scene
+
+from maptask.game.settings import Settings
+from maptask.lab.replay import verify
+from maptask.lab.session import PERSON, Session
+
+OWL = {"category": "birds", "kind": "owl", "colour": "green", "at": [40, 16]}
+TWINS = [bugs(2, "red", 20, 17), bugs(2, "red", 20, 29), OWL]
+PLAIN = [bugs(2, "red", 20, 24), bugs(4, "blue", 30, 33), OWL]
+
+
+class Giver:
+    def __init__(self, landmarks, follower="standard,doubt=0,wobble=0", **more):
+        self.session = Session(PERSON, follower, Settings(maps=1), 0, pair=scene(landmarks, **more))
+
+    def __call__(self, text):
+        self.session.give(text)
+        self.reply = self.session.answer()
+        return [act.kind for act in self.reply.acts]
+
+    @property
+    def pen(self):
+        return self.session.line[-1]
+
+
+@pytest.mark.parametrize("follower", ["standard", "hasty", "careful", "mixed", "ppo"])
+def test_a_whole_route_in_one_line(follower):
+    say = Giver(PLAIN[::2], follower)
+    assert say("go right over the two ladybirds, then under the owl and stop") == ["okay"]
+    assert say.session.current.score.missed == () and verify(say.session.episode) == []
+
+
+def test_a_wrong_or_hidden_colour_does_not_sink_a_description():
+    assert Giver(PLAIN)("go right above the two orange bugs") == ["okay", "differs"]
+    assert Giver(PLAIN, ink=[[[10, 20], [30, 20], [20, 30]]])("go right above the two red bugs") == ["okay", "hidden"]
+
+
+def test_it_asks_a_specific_question_and_takes_either_answer():
+    ends = []
+    for answer in ("yes", "no"):
+        say = Giver(TWINS)
+        assert say("go right above the bugs") == ["check"] and say.pen == 5 + 20j and "two red bugs" in say.reply.text
+        assert say(answer) == ["okay"]
+        ends.append(say.pen)
+    assert abs(ends[0] - ends[1]) == pytest.approx(12)
+
+
+def test_corrections_rub_out_only_the_last_step():
+    say = Giver(TWINS)
+    say("go up a tiny bit then right above the upper bugs")
+    assert say("no, the other one") == ["undo", "okay"] and say.pen.imag > 20
+    assert say("go back") == ["undo"] and say.pen == 5 + 16j
+
+
+def test_pronouns_mean_what_was_last_talked_of():
+    say = Giver(PLAIN)
+    assert say("do you have four bugs?") == ["yes", "tell"] and say("go right above them") == ["okay"]
+    assert say.pen.imag == pytest.approx(33 - 3.75)
+
+
+def test_it_answers_questions():
+    say = Giver(PLAIN)
+    assert say("do you have a castle?") == ["not_found"] and say("what do you see?") == ["tell"] * 3
+    say("where are you?")
+    assert "left" in say.reply.text and "two red bugs" in say.reply.text
+
+
+@pytest.mark.parametrize(
+    "text", ["wibble", "go past the frobnitz", "don't go left", "go left and do a barrel roll backflip", "hi"]
+)
+def test_it_never_moves_on_what_it_did_not_understand(text):
+    say = Giver(PLAIN)
+    assert "okay" not in say(text) and len(say.session.line) == 1
+
+
+def test_it_learns_which_features_this_giver_gets_wrong():
+    def choice(colour):
+        say = Giver([bugs(3, "green", 12, 24), bugs(2, "red", 20, 17), bugs(4, "blue", 20, 29)])
+        for _ in range(8):
+            say(f"go right above the three {colour} bugs")
+            say("go back")
+        return say("go right above the four red bugs"), say.pen
+
+    assert "okay" not in choice("green")[0]
+    kinds, pen = choice("purple")
+    assert kinds[0] == "okay" and pen.imag > 20
+
+
+LINES = """go left|up a bit|past the bugs|between the owl and the bugs|around it|yes|no|the other one|go back|the red ones|
+I mean go above it|halfway to the owl|to the top left corner|go to the start|that one|guess|no, down|where are you|
+the owl is by the bugs|between them|not the blue ones|I mean the owl and the bugs|above the bugs then below the owl"""
+
+
+@given(st.lists(st.sampled_from(LINES.split("|")), max_size=12))
+@settings(max_examples=150)
+def test_any_dialogue_keeps_the_follower_and_the_rules_in_step(lines):
+    say = Giver(TWINS)
+    for line in lines:
+        say(line)
+        reader = say.session.match.follower_memory["players"][0]
+        assert abs(complex(min(max(reader.pen.real, 0), 60), min(max(reader.pen.imag, 0), 40)) - say.pen) < 0.01
+
+
+def ask(session, text):
+    session.answer(session.understand(text, "follower"), text=text)
+    return session.give()
+
+
+@pytest.mark.parametrize("speaker", ["utility", "bayes", "ppo", "oracle"])
+def test_a_speaker_answers_the_question_asked(speaker):
+    session = Session(speaker, PERSON, Settings(maps=1), 0, pair=scene(PLAIN))
+    session.give()
+    assert [act.side for act in ask(session, "which side?").acts] == ["above"]
+    assert ask(session, "how far?").acts[0].distance == "medium"
+    assert ask(session, "the two red ones?").text == ask(session, "do you have an owl").text == "Yes."
+    assert [act.kind for act in ask(session, "the blue ones?").acts] in (["no", "add"], ["no", "retry"])
+    for turn in session.current.turns[::2]:
+        assert session.understand(turn.text, "giver")[0].kind == turn.acts[0].kind or turn.acts[0].kind == "no"
+
+
+def test_a_speaker_learns_from_typing_and_takes_up_the_partners_words():
+    session = Session("utility", PERSON, Settings(maps=1), 0, pair=scene([*PLAIN[:2], bugs(3, "green", 40, 16)]))
+    before = session.give().beliefs.features["colour"]
+    turn = ask(session, "ok, but my ladybirds are under the ink")
+    assert turn.beliefs.features["colour"] < before and "ladybirds" in turn.text
