@@ -119,9 +119,7 @@ class Reader:
                 self.take_back()
             return self.attempt(Task(act))
         if task is None or (act.kind in ("yes", "guess") and task.stroke):
-            return (
-                self.look_for(act.landmarks[0]) + [Act(kind="which_way")] if act.landmarks else [Act(kind="which_way")]
-            )
+            return [*(self.look_for(act.landmarks[0]) if act.landmarks else []), Act(kind="which_way")]
         if task.stroke and not self.take_back():
             return [Act(kind="unclear")]
         if act.kind == "add" and not (asked and act.landmarks and act.landmarks[0].place == "mentioned"):

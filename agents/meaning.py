@@ -10,8 +10,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..game.acts import POINTS, Description
+from ..game.acts import NAMES, POINTS, Description
 from ..game.compiled import Array
+from ..game.geometry import bearing
 from ..game.lexicon import Attributes, Lexicon, Value
 from .resolver import NEAR, NEXT_TO, W_CATEGORY, W_HIDDEN, W_MISMATCH
 
@@ -89,12 +90,15 @@ class Scene:
         return fits + self.fit_place(description.place, fits) if description.place else fits
 
     def identify(self, index: int, rivals: Sequence[int] = ()) -> Description:
-        """All that can be seen of an object; and its neighbour, if a rival looks the same."""
+        """All that can be seen of an object; and its place or its neighbour, if a rival looks the same."""
 
         def seen(i: int) -> dict[str, Value]:
             return {name: value for name, value in self.objects[i].items() if value is not None}
 
-        if len(self.objects) > 1 and any(seen(rival) == seen(index) for rival in rivals if rival != index):
+        twins = [rival for rival in rivals if rival != index and seen(rival) == seen(index)]
+        if twins and abs(away := self.offsets[index, twins[0]]) < NEAR:
+            return Description(attributes=seen(index), place=NAMES["place"][bearing(away)])
+        if twins:
             neighbour = Description(attributes=seen(int(np.abs(self.offsets[index]).argmin())))
             return Description(attributes=seen(index), relation="next to", relatum=neighbour)
         return Description(attributes=seen(index))

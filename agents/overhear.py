@@ -65,8 +65,8 @@ def overhear(dialogue: Transcript, lexicon: Lexicon) -> list[Clue]:
             heading = POINTS.get(act.heading, 0j)
             for each in act.landmarks or [None] * bool(heading):
                 name, relatum = name_of(each), name_of(each and each.relatum)
-                bearing, side = POINTS.get(each and each.relation, 0j), POINTS.get(act.side, 0j)
-                corner, passing = POINTS.get(each and each.place, 0j), bool(act.side)
+                bearing, side = POINTS.get(each.relation if each else None, 0j), POINTS.get(act.side, 0j)
+                corner, passing = POINTS.get(each.place if each else None, 0j), bool(act.side)
                 if name or heading:
                     clues.append(Clue(turn, role, heading, act.distance, name, passing, side, relatum, bearing, corner))
     return clues

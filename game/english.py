@@ -63,7 +63,7 @@ class Wording:
         return self.tried[slot, key]
 
     def refer(self, description: Description, again: bool = False, aside: bool = False) -> str:
-        """Mentioned `again`, it is "one". With `aside`, a relation is bracketed, so as not to pass for one of a pair."""
+        """Mentioned `again`, it is "one". With `aside`, a relation is bracketed, lest it pass for one of a pair."""
         attributes, category = description.attributes, description.attributes["category"]
         if category in (PAGE, START):
             return f"the {description.place} of {category}" if description.place else str(category)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from .acts import POINTS, Act, Description
+from .acts import NAMES, POINTS, Act, Description
 from .english import word_for
 from .lexicon import THING, Lexicon, Value
 from .phrases import describe, find_phrases, group, meanings
@@ -108,6 +108,14 @@ def addition(step: Step, standing: Sequence[Description]) -> Act:
     return Act.model_validate(fields | {"kind": "add", "landmarks": landmarks if named or not step.side else []})
 
 
+def as_relation(step: Step) -> Step:
+    """After "it's", "above the owl" says where a landmark is, and not where to go."""
+    if step.side not in NAMES["relation"][1:] or step.heading or step.landmarks in ([], [IT]):
+        return step
+    relatum = changed(step.landmarks[0], relation=None, relatum=None)
+    return Step(landmarks=[changed(IT, place=None, relation=step.side, relatum=relatum)])
+
+
 def mention(kind: str, tokens: list[Token]) -> list[Act]:
     return [Act.model_validate({"kind": kind, "landmarks": [each]}) for each in meanings(tokens, "N")]
 
@@ -125,9 +133,8 @@ def givers_acts(cue: str | None, tokens: list[Token], standing: Sequence[Descrip
     if cue is None and re.match("N", line) and ("b" in tokens[0].word or line[1:2] == "b") and "m" not in line:
         return mention("tell", tokens[:1])
     steps = steps_in(tokens[1:] if cue == "add" and line.startswith("m") else tokens)
-    if cue == "add" and len(steps) == 1 and "m" not in line and steps[0].side in (*POINTS, "next to") and steps[0].landmarks and steps[0].landmarks != [IT] and not steps[0].heading:  # fmt: skip
-        related = changed(IT, place=None, relation=steps[0].side, relatum=changed(steps[0].landmarks[0], relation=None, relatum=None))  # fmt: skip
-        steps = [Step(landmarks=[related])]  # "it's above the owl"
+    if cue == "add" and len(steps) == 1 and "m" not in line:
+        steps = [as_relation(steps[0])]
     bare = len(steps) == 1 and steps[0].landmarks and not (steps[0].side or steps[0].heading or "m" in line)
     if steps and (cue == "add" or bare):
         return [addition(steps[0], standing), *(instruction(step, "instruct") for step in steps[1:])]
@@ -206,7 +213,7 @@ def parse(
 ) -> list[Act]:
     """A turn's acts. `standing` are the landmarks of the instruction under discussion.
 
-    A `typed` line with too much that is unknown is one `unclear` act. Transcribed speech yields what it can, or nothing.
+    A `typed` line with too much that is unknown is one `unclear` act. Transcribed speech yields what it can.
     """
     tokens = tokenise(text, lexicon, role, typed)
     acts: list[Act] = []

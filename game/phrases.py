@@ -96,7 +96,7 @@ def implied_category(attributes: dict[str, Any]) -> str | None:
 
 def describe(tokens: list[Token], nested: bool = False) -> Description:
     """The first relation with a landmark after it splits the words. Within each part their order hardly matters."""
-    line, more = tags(tokens), {}
+    line, more = tags(tokens), dict[str, Any]()
     if match := re.search(r"(?<=.)[sR](?=[^sR]*[nvr1_])", line):
         relation, tokens, rest = tokens[match.start()].meaning, tokens[: match.start()], tokens[match.end() :]
         if not nested:
@@ -116,7 +116,7 @@ def describe(tokens: list[Token], nested: bool = False) -> Description:
         implied_category(attributes) or attributes.get("category") or (UNKNOWN if strange else THING)
     )
     pointed = any(token.word in POINTING for token in tokens) and len(attributes) == 1
-    place = place_of(tokens) or ("mentioned" if pointed else None)
+    place: Any = place_of(tokens) or ("mentioned" if pointed else None)
     excluded = {name: value for name, value in excluded.items() if name not in attributes}
     return Description(attributes=attributes, excluded=excluded or None, place=place, **more)
 

@@ -25,8 +25,10 @@ LONGEST_LINE = 2000  # characters
 TABLES = {"heading": "u", "compass": "c", "lateral": "l", "vertical": "t", "side": "s", "place": "p", "distance": "x"}
 GRAMMAR = {
     "move": "m", "the": "T", "of": "o", "at": "i", "to": "g", "from": "f", "edge": "e", "page": "w", "and": "&",
-    "then": ".", "is": "b", "not": "!", "pronoun": "r", "one": "1", "unit": "U", "facing": "F", "stop": "z", "finish": "Z", "filler": "",
+    "then": ".", "is": "b", "not": "!", "pronoun": "r", "one": "1", "unit": "U", "facing": "F", "stop": "z",
+    "finish": "Z", "filler": "",
 }  # fmt: skip
+RESERVED = {(word,) for word in ("left", "right", *"0123456789")}
 
 
 class Token(NamedTuple):
@@ -60,12 +62,9 @@ def values_of(lexicon: Lexicon) -> Iterator[tuple[str, Token]]:
                     yield from ((form, token) for form in (word, plural(word), word.removesuffix("s")))
 
 
-RESERVED = {(word,) for word in ("left", "right", *"0123456789")}
-
-
 @lru_cache(maxsize=16)
 def phrasebook(lexicon: Lexicon, role: Role) -> dict[Phrase, Token]:
-    book = {(mark,): Token(mark if mark in ",?" else ".") for mark in ",?.!;:\n"}
+    book: dict[Phrase, Token] = {(mark,): Token(mark if mark in ",?" else ".") for mark in ",?.!;:\n"}
     for name, listed in VOCABULARY["grammar"].items():
         forms = (plural(entry) for entry in entries(listed) if name in ("edge", "one", "unit"))
         book |= {split(entry): Token(GRAMMAR[name], word=entry) for entry in [*entries(listed), *forms]}

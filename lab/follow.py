@@ -15,7 +15,7 @@ from ..game.files import read_text
 from ..game.geometry import to_pairs, to_points
 from ..game.maps import MEGABYTES, Extent, Landmark, MapPair, Part, Point, Polygon, fit_radius
 from ..game.parser import parse
-from ..game.record import Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
+from ..game.record import Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
 from ..game.rules import TURNS_PER_LEG
 from ..game.settings import Settings
 from ..game.transcript import Transcript
@@ -92,6 +92,7 @@ def write_record(pair: MapPair, dialogue: Transcript, points: Points, folder: Pa
         speaker="transcript", follower="overhearer", settings=Settings(maps=1), generated=False, seed=0, episode=0
     )
     score, recorder = replay(played).score, Recorder(folder, header, stem)
-    for event in (MapEvent(time=0, map=pair), *played.turns, *([ScoreEvent(time=0, score=score)] if score else [])):
+    events: list[Event] = [MapEvent(time=0, map=pair), *played.turns]
+    for event in events + ([ScoreEvent(time=0, score=score)] if score else []):
         recorder.write(event)
     return recorder.path

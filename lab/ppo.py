@@ -35,8 +35,11 @@ class Choices(CategoricalDistribution):
 
 class Network(ActorCriticPolicy):
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        relu: Any = partial(torch.nn.ReLU, inplace=True)
-        super().__init__(*arguments, activation_fn=relu, optimizer_kwargs={"eps": 1e-5, "fused": True}, **options)
+        options |= {
+            "activation_fn": partial(torch.nn.ReLU, inplace=True),
+            "optimizer_kwargs": {"eps": 1e-5, "fused": True},
+        }
+        super().__init__(*arguments, **options)
         self.action_dist = Choices(len(self.action_net.get_parameter("bias")))
 
     def layers(self) -> tuple[tuple[Array, Array], ...]:

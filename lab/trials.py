@@ -30,7 +30,8 @@ class Item(BaseModel):
         """A value of "unknown" is missing in the source, and so counts as hidden."""
         plain = {name.lower(): str(value).lower().strip() for name, value in self.attributes.items()}
         renamed = {{"type": "category", "color": "colour"}.get(name, name): value for name, value in plain.items()}
-        return {"category": None} | {name: None if value == "unknown" else value for name, value in renamed.items()}
+        nameless: Attributes = {"category": None}
+        return nameless | {name: None if value == "unknown" else value for name, value in renamed.items()}
 
 
 class Trial(BaseModel):

@@ -107,7 +107,32 @@ def test_all_that_agents_say_parses_back_to_its_acts(speaker, seed):
 words = st.sampled_from(
     sorted(" ".join(phrase) for role in ("giver", "follower") for phrase in phrasebook(NAMED, role))
 )
-common = st.sampled_from(["the", "go", "left", "of", "between", "and", "owl", "red", "not", "next", "to", "it", "2", "stop", "no", ",", "?", "x", "top", "one", "past", "other"])
+common = st.sampled_from(
+    [
+        "the",
+        "go",
+        "left",
+        "of",
+        "between",
+        "and",
+        "owl",
+        "red",
+        "not",
+        "next",
+        "to",
+        "it",
+        "2",
+        "stop",
+        "no",
+        ",",
+        "?",
+        "x",
+        "top",
+        "one",
+        "past",
+        "other",
+    ]
+)
 
 
 @given(st.text() | st.lists(words | common, max_size=25).map(" ".join), st.sampled_from(["giver", "follower"]))

@@ -58,5 +58,5 @@ class BeliefPanel:
             left, top, width, height = box
             canvas.put(canvas.text("Its guess at the ink", 13, MUTED), left + width / 2, top, "midtop")
             area, _ = canvas.fit(size, (left, top + 22, width, height - 22))
-            heat: pygame.Surface = shaded(PAPER, INK, np.array(self.ink).T, area.size)
+            heat: pygame.Surface = shaded(PAPER, INK, np.array(self.ink).clip(0).T ** 1.5, area.size)
             canvas.page(heat, area)
