@@ -16,6 +16,7 @@ from ..game.compiled import Array, Record, kernel
 from ..game.convert import landmarks_of
 from ..game.geometry import to_pairs, to_points
 from ..game.lexicon import PAGE, SLOTS, START, UNKNOWN, Lexicon
+from ..game.parser import amended
 from ..game.turns import REPLY
 from .followers import Listener
 from .meaning import MIDDLES, Scene
@@ -221,21 +222,6 @@ class Reader:
         usual = 1 / (1 + math.exp(-W_MISMATCH) / 4)
         share = (self.wrong[attribute] + PRIOR * usual) / (self.said[attribute] + PRIOR)
         return min(-0.1, math.log(share / 4 / (1 - share)))
-
-
-def amended(instruction: Act, addition: Act) -> Act:
-    """An instruction with more said of it, or some of it put right."""
-    landmarks = list(instruction.landmarks or addition.landmarks)
-    for i, (old, new) in enumerate(zip(instruction.landmarks, addition.landmarks, strict=False)):
-        same_kind = new.attributes["category"] in (old.attributes["category"], "thing")
-        attributes = new.attributes | old.attributes | {k: v for k, v in new.attributes.items() if v != "thing"}
-        kept = {name: value for name, value in attributes.items() if name not in (new.excluded or {})}
-        changes: dict[str, Any] = {name: value for name, value in new if value is not None} | {"attributes": kept}
-        landmarks[i] = old.model_copy(update=changes) if same_kind and "kind" not in new.attributes else new
-    fields = {name: getattr(addition, name) or getattr(instruction, name) for name in ("heading", "side", "distance")}
-    fields["side"] = (fields["side"] or "until") if landmarks else None
-    landmarks = (landmarks * 2)[: 1 + (fields["side"] == "between")]
-    return instruction.model_copy(update=fields | {"landmarks": tuple(landmarks)})
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,11 @@ def configured(agent: Any, options: list[str]) -> Any:
         key, equals, value = (part.strip() for part in option.partition("="))
         key = key.replace("-", "_")
         if not (equals and settable):
-            raise MapTaskError(f"write each setting as key=value, not {option!r}" if settable else "takes no settings")
+            raise MapTaskError(
+                f"{option!r} is not a setting, as key=value; put spaces between agents"
+                if settable
+                else "takes no settings"
+            )
         if key not in settable:
             raise unknown("setting", key, settable)
         changes[key] = tuple(filter(None, value.split("+"))) if isinstance(getattr(agent, key), tuple) else value

@@ -66,21 +66,8 @@ class Follower(Agent):
         """Write the answer to each game's `heard` turn, and any stroke, into `replies`."""
 
 
-class Outside(Follower):
-    """A seat whose replies someone else writes: a person, or a trainer."""
-
-    def memory(self, count: int) -> Memory:
-        return {}
-
-    def begin(self, views: Array, memory: Memory) -> None:
-        pass
-
-    def act(self, views: Array, memory: Memory, replies: Array) -> None:
-        pass
-
-
-class Typist(Speaker):
-    """A seat whose turns a person types."""
+class Outside(Speaker, Follower):
+    """A seat, in either role, whose turns someone else writes: a person."""
 
     def memory(self, count: int) -> Memory:
         return {}

@@ -1,4 +1,7 @@
-"""Fit the priors of `maptask follow` on two of the HCRC corpus's routes. Give the folder that holds hcrc/."""
+"""Fit the priors of `maptask follow` on two of the HCRC corpus's routes.
+
+Give the folder that holds hcrc/, then any step factors. It starts from the present values.
+"""
 
 import json
 import sys
@@ -32,7 +35,7 @@ def distance(cases, priors):
 if __name__ == "__main__":
     cases = [load(path) for path in sorted(Path(sys.argv[1]).glob("hcrc/*/*.txt")) if path.parent.name not in HELD_OUT]
     best, least = Priors(), distance(cases, Priors())
-    for factor in (1.6, 1.4, 1.2):  # one prior at a time, up and down
+    for factor in map(float, sys.argv[2:] or (1.6, 1.3)):  # one prior at a time, up and down
         for name in asdict(best):
             values = [round(getattr(best, name) * each, 3) for each in (factor, 1 / factor)]
             options = [replace(best, **{name: min(value, 1) if name in CHANCES else value}) for value in values]

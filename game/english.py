@@ -66,7 +66,8 @@ class Wording:
         """Mentioned `again`, it is "one". With `aside`, a relation is bracketed, lest it pass for one of a pair."""
         attributes, category = description.attributes, description.attributes["category"]
         if category in (PAGE, START):
-            return f"the {description.place} of {category}" if description.place else str(category)
+            part = PHRASES["page"].get(description.place, description.place)
+            return f"the {part} of {category}" if part else str(category)
         words = self.pacts | {THING: "one"} | ({category: "one"} if again and "number" not in attributes else {})
         place = self.phrase("place", description.place) + " group of" * (is_group(attributes) and not again)
         text = f"the {place if description.place else ''} {name(attributes, words)}"

@@ -3,6 +3,7 @@
 In arrays a landmark is a row of codes, one for each attribute. Values count from 1.
 """
 
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -91,6 +92,8 @@ class Lexicon:
 
 
 def plural(noun: str) -> str:
+    if re.search("[^aeiou]y$", noun):
+        return f"{noun[:-1]}ies"
     return noun if noun.endswith(("s", "fish")) else noun + ("es" if noun.endswith(("ch", "sh", "x")) else "s")
 
 

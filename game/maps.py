@@ -4,6 +4,7 @@ import json
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeAlias
+from unicodedata import normalize
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_serializer, model_validator
@@ -54,7 +55,7 @@ class Landmark(Part):
             name = data.pop("name")
             if data or not isinstance(name, str) or not 0 < len(name.strip()) <= 60:
                 raise MapTaskError("a named landmark has only 'at' and a 'name' of 1 to 60 characters")
-            return place | {"attributes": {"category": " ".join(name.lower().split())}}
+            return place | {"attributes": {"category": " ".join(normalize("NFC", name).lower().split())}}
         if "category" not in data:
             raise MapTaskError("a landmark needs a 'name' or a 'category'")
         attributes = {key: None if value is None else respell(value) for key, value in data.items()}

@@ -10,11 +10,13 @@ from .english import word_for
 from .lexicon import THING, Lexicon, Value
 from .phrases import describe, find_phrases, group, meanings
 from .settings import Role
-from .tokens import Token, tags, tokenise
+from .tokens import Token, rewrite, tags, tokenise
 from .turns import MAX_ACTS
 
 UNCLEAR = Act(kind="unclear")
 IT = Description(attributes={"category": THING}, place="mentioned")
+ONWARD = ("keep going", "carry on", "continue")
+IDLE = ("unclear", "where", "what", "guess", "retry")  # cues that in overheard speech should not hide what follows
 VAGUE = ("past", "until", "next to", "in front of", "behind")  # sides that a more exact one replaces
 
 
@@ -62,7 +64,8 @@ def steps_in(tokens: list[Token]) -> list[Step]:
         full = {
             "h": step.heading or (step.landmarks and re.search("[,&.]m*$", before)),
             "x": step.distance or (step.landmarks and re.search("[,&.m]$", before)),
-            "s": step.landmarks or (step.heading and step.distance and re.search("[,&]m*$", before)),
+            "s": (step.landmarks and not word.startswith(("on its", "to its", "on their", "to their")))
+            or (step.heading and step.distance and re.search("[,&]m*$", before)),
             "N": step.landmarks
             and not (len(step.landmarks) == 1 and before.endswith("&") and step.side in ("between", None)),
         }
@@ -75,6 +78,8 @@ def steps_in(tokens: list[Token]) -> list[Step]:
         elif tag == "s" and (step.side in (None, *VAGUE) or meaning in POINTS):
             step.side = meaning
         elif tag == "N":
+            if len(steps) > 1 and before.endswith("N&") and not step.landmarks:
+                step.side = steps[-2].side  # "below the fish and the owl"
             step.side = step.side or ("until" if re.search("[gi]$", before) else None)
             if (
                 step.side == "past" and re.search("iT?le*$", word) and str(meaning.place).endswith("most")
@@ -125,10 +130,16 @@ def givers_acts(cue: str | None, tokens: list[Token], standing: Sequence[Descrip
     if cue in ("ask", "tell"):
         end = match.start() if (match := re.search("[m.]", line)) else len(line)
         return (mention(cue, tokens[:end])[:2] or [UNCLEAR]) + (givers_acts(None, tokens[end:], ()) if match else [])
+    if cue == "back" and re.search("[Nh]", line):
+        cue = None  # "go back to the owl" is a step like any other
+    if cue is None and "?" in line and not re.search("[mhs]", line) and "N" in line:
+        return mention("ask", tokens)[:2]
     if cue in ("guess", "where", "what", "back", "greet", "unclear", "yes", "no", "lacks"):
-        moved = cue in ("greet", "yes", "no") and givers_acts(None, tokens, standing)
+        moved = cue in ("greet", "yes", "no") and givers_acts(
+            "add" if cue == "no" and re.fullmatch("[,.]*N[,.]*", line) else None, tokens, standing
+        )
         return [Act.model_validate({"kind": "no" if cue == "lacks" else cue}), *(moved or [])]
-    if re.search("![mshg]", line):
+    if "!" in line:
         return [UNCLEAR]  # where not to go says too little about where to
     if cue is None and re.match("N", line) and ("b" in tokens[0].word or line[1:2] == "b") and "m" not in line:
         return mention("tell", tokens[:1])
@@ -136,8 +147,16 @@ def givers_acts(cue: str | None, tokens: list[Token], standing: Sequence[Descrip
     if cue == "add" and len(steps) == 1 and "m" not in line:
         steps = [as_relation(steps[0])]
     bare = len(steps) == 1 and steps[0].landmarks and not (steps[0].side or steps[0].heading or "m" in line)
+    if bare and cue is None and not standing and steps[0].landmarks[0].place != "other":
+        return mention("tell", tokens)[:2]  # nothing is waiting to be added to
     if steps and (cue == "add" or bare):
         return [addition(steps[0], standing), *(instruction(step, "instruct") for step in steps[1:])]
+    if not steps and any(token.word in ONWARD for token in tokens):
+        steps = [Step(distance="short")]
+    if any(step.landmarks and not (step.side or step.heading or step.distance) for step in steps) and not re.search(
+        "mN", line
+    ):
+        return [*(instruction(step, "instruct") for step in steps), UNCLEAR]
     acts = [instruction(step, "retry" if cue == "retry" and step is steps[0] else "instruct") for step in steps]
     # "Stop at the owl" is only a pause.
     if "Z" in line or re.search("z[^Nsgxh]*$", line):
@@ -176,7 +195,7 @@ def clauses(tokens: list[Token]) -> list[tuple[str | None, list[Token]]]:
     for token in tokens:
         cue, words = found[-1]
         empty = not re.search("[Nhsxz]", tags(words))
-        if token.tag == "k" and token.meaning == "retry" and words and words[-1].tag in "Nhx" and cue is None:
+        if token.word == "instead" and words and words[-1].tag in "Nhx" and cue is None:
             found[-1] = "retry", words  # "go left instead"
         elif token.tag == "k" and not (token.meaning == "aside" and empty):
             if cue is None and token.meaning in ("hidden", "lacks") and not re.search("[m,.&]", tags(words)):
@@ -190,6 +209,21 @@ def clauses(tokens: list[Token]) -> list[tuple[str | None, list[Token]]]:
     return found
 
 
+def amended(instruction: Act, addition: Act) -> Act:
+    """An instruction with more said of it, or some of it put right."""
+    landmarks = list(instruction.landmarks or addition.landmarks)
+    for i, (old, new) in enumerate(zip(instruction.landmarks, addition.landmarks, strict=False)):
+        same_kind = new.attributes["category"] in (old.attributes["category"], THING)
+        attributes = new.attributes | old.attributes | {k: v for k, v in new.attributes.items() if v != THING}
+        kept = {name: value for name, value in attributes.items() if name not in (new.excluded or {})}
+        changes: dict[str, Any] = {name: value for name, value in new if value is not None} | {"attributes": kept}
+        landmarks[i] = old.model_copy(update=changes) if same_kind and "kind" not in new.attributes else new
+    fields = {name: getattr(addition, name) or getattr(instruction, name) for name in ("heading", "side", "distance")}
+    fields["side"] = (fields["side"] or "until") if landmarks else None
+    landmarks = (landmarks * 2)[: 1 + (fields["side"] == "between")]
+    return instruction.model_copy(update=fields | {"landmarks": tuple(landmarks)})
+
+
 def tidy(acts: list[Act]) -> list[Act]:
     """Join what was split: "go up, then past the owl", "go left. Stop there.", and a "no" with its correction."""
     result: list[Act] = []
@@ -200,10 +234,13 @@ def tidy(acts: list[Act]) -> list[Act]:
             act = result.pop().model_copy(update={"stop": True})
         elif moving and not (last.side or last.distance) and act.kind == "instruct" and act.heading == "onward":
             act = act.model_copy(update={"kind": result.pop().kind, "heading": last.heading})
-        elif last.kind == "no" and act.kind in ("instruct", "other", "back"):
+        elif last.kind == "no" and act.kind in ("instruct", "retry", "other", "back"):
             result.pop()
             act = act.model_copy(update={"kind": "retry"}) if act.kind == "instruct" else act
-        if act != last or moving or not result:
+        if result and result[-1].kind in ("instruct", "retry") and act.kind in ("retry", "add"):
+            first = result.pop()  # put right in the same breath
+            act = amended(first, act) if act.kind == "add" else act.model_copy(update={"kind": first.kind})
+        if not result or act != result[-1] or moving:
             result.append(act)
     return result
 
@@ -215,13 +252,16 @@ def parse(
 
     A `typed` line with too much that is unknown is one `unclear` act. Transcribed speech yields what it can.
     """
-    tokens = tokenise(text, lexicon, role, typed)
+    tokens = [each for each in tokenise(text, lexicon, role, typed) if typed or each.meaning not in IDLE]
     acts: list[Act] = []
-    for cue, words in clauses(phrases := find_phrases(tokens, lexicon, typed)):
+    phrases = find_phrases(tokens, lexicon, typed)
+    for cue, words in clauses(phrases if typed else rewrite(phrases, "!(?![mshg])", lambda run: [])):
         acts += givers_acts(cue, words, standing) if role == "giver" else followers_acts(cue, words)
     acts = tidy(acts)
     if not typed:
         return acts
+    if not acts and [each.word for each in tokens] == ["right"] and role == "follower":
+        return [Act(kind="okay")]
     if (
         not acts
         and role == "giver"

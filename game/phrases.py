@@ -14,9 +14,8 @@ from .turns import DISTANCES, LONG
 POINTING = ("that", "this", "those", "these")
 INCH = 5.5  # units, on the A3 pages of the HCRC corpus
 # A landmark, with any place after it ("on the left"); then perhaps a relation to another.
-LANDMARK = (
-    r"(?:(?:T[tle]*|t+l?(?=[vn1]))?[!vp_]*(?:o?T?v*[n1]|v)[nv1]*(?:!T?v1?)?|T[tle]*[p_]+|T?r)(?:iT?[tlp][tlpe]*)?"
-)
+NOUN_PHRASE = r"(?:T[tle]*|t+l?(?=[vn1]))?(?:[vp_]|!(?=v))*(?:o?T?v*[n1]|v)[nv1]*(?:!T?v+[n1]?)?"
+LANDMARK = rf"(?:{NOUN_PHRASE}|T[tle]*[p_]+|T?r)(?:iT?[tlp][tlpe]*)?"
 DESCRIPTION = rf"{LANDMARK}(?:,?!T?v+[n1]?)?(?:b?R{LANDMARK})?"
 
 
@@ -32,7 +31,8 @@ def meanings(tokens: list[Token], wanted: str) -> list[Any]:
 
 
 def measured(run: list[Token]) -> list[Token]:
-    units = max(meanings(run, "#"), default=1) * (INCH if run[-1].word.startswith("inch") else 2.2)
+    [unit], numbers = (token.word for token in run if token.tag == "U"), meanings(run, "#")
+    units = ((sum(numbers) or 1) + (tags(run).startswith(("TU&", "1U&")))) * (INCH if unit.startswith("inch") else 2.2)
     return [Token("x", NAMES["distance"][1 + np.abs(DISTANCES[1 : LONG + 1] - units).argmin()])]
 
 
@@ -42,7 +42,12 @@ def settle_right(tokens: list[Token], typed: bool) -> list[Token]:
     for i, token in enumerate(tokens):
         before, after = line[i + 1], line[i + 3 :]
         aimed = (
-            before in "mgiTutc&x"
+            (
+                typed
+                and re.search("k,?$", line[: i + 2])
+                and tokens[i - 1 - (before == ",")].meaning in ("add", "retry", "no")
+            )
+            or before in "mgiTutc&x"
             or after[0] in "xoe"
             or (typed and (before in "nvp" or re.match(",?(?:[sgitnvp]|le*o)|T?[#1]U", after)))
         )
@@ -54,9 +59,9 @@ def settle_right(tokens: list[Token], typed: bool) -> list[Token]:
 def group(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Token]:
     """Settle the words that have two senses, and make one token of each distance and each side."""
     number = [Token("v", ("number", n)) for n in range(7)] if "number" in lexicon.values else []
-    tokens = rewrite(tokens, r"T?[#1]{0,3}(?:&T?e|eT)?U", measured)
+    tokens = rewrite(tokens, r"T?[#1]?(?:&?#){0,2}U(?:&#(?!U))?", measured)
     tokens = rewrite(tokens, r"(?<![vpltnr])1(?=v*n)", lambda run: number[1:2])
-    tokens = rewrite(tokens, "#", lambda run: [number[run[0].meaning]] if number and run[0].meaning < 6 else [])
+    tokens = rewrite(tokens, "#", lambda run: [each for each in number[1:6] if each.meaning[1] == run[0].meaning])
     facing = "orientation" in lexicon.values
     tokens = rewrite(
         tokens, "F[giT_]*l|lF|F", lambda run: [Token("v", ("orientation", way)) for way in meanings(run, "l") if facing]
@@ -124,6 +129,13 @@ def describe(tokens: list[Token], nested: bool = False) -> Description:
 def find_phrases(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Token]:
     """After this, N is a description and h a heading."""
     tokens = group(tokens, lexicon, typed)
+
+    def corner(run: list[Token]) -> list[Token]:
+        edge = Description(attributes={"category": PAGE}, place=place_of(run))
+        return run if run[-1].word in ("hand", "side") and len(meanings(run, "tlp")) < 2 else [run[0], Token("N", edge)]
+
+    tokens = rewrite(tokens, r"gT(?:(?:tl|p)e*|[tl]e+)(?![tlpevn1_!])", corner)
+
     # A side that can be a relation is one if it comes straight after a landmark.
     tokens = rewrite(
         tokens,
@@ -131,13 +143,9 @@ def find_phrases(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> l
         lambda run: [*run[:-1], run[-1]._replace(tag="R" if run[-1].meaning in NAMES["relation"] else "s")],
     )
     tokens = rewrite(tokens, DESCRIPTION, lambda run: [Token("N", describe(run), tags(run))])
+    # Of "the fish, not the birds" and "below it, not above", only what is affirmed counts.
+    tokens = rewrite(tokens, r"(?<=N),?!(?:N|[sR](?!N))|!N,(?=N)", lambda run: [])
     tokens = rewrite(tokens, "R", lambda run: [run[0]._replace(tag="s")])
-
-    def corner(run: list[Token]) -> list[Token]:
-        edge = Description(attributes={"category": PAGE}, place=place_of(run))
-        return run if run[-1].word in ("hand", "side") and len(meanings(run, "tlp")) < 2 else [run[0], Token("N", edge)]
-
-    tokens = rewrite(tokens, r"gT(?:(?:tl|p)e*|[tl]e+)", corner)
 
     def heading(run: list[Token]) -> list[Token]:
         way = nearest("heading", meanings(run, "ucl") or meanings(run, "t"))

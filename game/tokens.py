@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -41,7 +42,8 @@ Phrase = tuple[str, ...]
 
 
 def split(text: str) -> Phrase:
-    return tuple(re.findall(r"[^\W_]+|[,?]|[.!;:\n](?!\d)", re.sub(r"['’`]", "", text.casefold())))
+    plain = re.sub(r"['’`]", "", normalize("NFKC", text).casefold())
+    return tuple(re.findall(r"[0-9]*\.[0-9]+|[0-9]+(?=inch|cm)|[^\W_]+|[,?.!;:\n]", plain))
 
 
 def entries(listed: str) -> list[str]:
@@ -68,11 +70,11 @@ def phrasebook(lexicon: Lexicon, role: Role) -> dict[Phrase, Token]:
     for name, listed in VOCABULARY["grammar"].items():
         forms = (plural(entry) for entry in entries(listed) if name in ("edge", "one", "unit"))
         book |= {split(entry): Token(GRAMMAR[name], word=entry) for entry in [*entries(listed), *forms]}
-    cues = VOCABULARY["cues"]["either"] | VOCABULARY["cues"][role]
-    for tag, table in [*((tag, VOCABULARY[name]) for name, tag in TABLES.items()), ("k", cues)]:
+    cues = [("k", VOCABULARY["cues"][who]) for who in ("either", role)]
+    for tag, table in [*((tag, VOCABULARY[name]) for name, tag in TABLES.items()), *cues]:
         book |= {split(entry): Token(tag, key, entry) for key, listed in table.items() for entry in entries(listed)}
     for key, listed in VOCABULARY["number"].items():
-        book |= {split(entry): Token("#", int(key), entry) for entry in [key, *entries(listed)]}
+        book |= {split(entry): Token("#", float(key), entry) for entry in [key, *entries(listed)]}
     book |= {(word,): Token("a", name) for name in lexicon.attributes[1:] for word in (name, name.replace("our", "or"))}
     book |= {phrase: Token("n", ("category", START)) for phrase in [("start",), ("starting", "point")]}
     named = {value for value in lexicon.terms["category"] if value not in CATEGORIES and lexicon.domain == "imap"}
@@ -109,11 +111,16 @@ def tokenise(text: str, lexicon: Lexicon, role: Role, typed: bool = True) -> lis
     if len(text) > LONGEST_LINE:
         raise MapTaskError(f"a line has at most {LONGEST_LINE:,} characters, and this has {len(text):,}")
     book, (longest, known) = phrasebook(lexicon, role), index_of(lexicon, role)
-    words = tuple(mend(word, known) if typed and word not in longest else word for word in split(text))
+    words = tuple(
+        mend(word, known) if typed and word.isalpha() and word not in longest else word for word in split(text)
+    )
     tokens, i = [], 0
     while i < len(words):
         size = next((size for size in range(longest.get(words[i], 1), 1, -1) if words[i : i + size] in book), 1)
-        tokens.append(book.get(words[i : i + size], Token("_", word=words[i])))
+        numeral = re.fullmatch(r"[0-9]{0,6}\.?[0-9]{1,6}", words[i])
+        tokens.append(
+            book.get(words[i : i + size], Token("#", float(words[i])) if numeral else Token("_", word=words[i]))
+        )
         i += size
     return [token for token in tokens if token.tag]
 

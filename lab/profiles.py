@@ -56,7 +56,8 @@ class Profile:
 
     def existing(self) -> Contents:
         if not self.path.exists():
-            raise unknown("profile", self.name, profile_names() or ["none yet"])
+            names = profile_names()
+            raise unknown("profile", self.name, names) if names else MapTaskError("there are no profiles yet")
         return self.read()
 
     def reset(self) -> None:

@@ -13,12 +13,13 @@ from ..agents.match import Match
 from ..agents.names import LEARN, make_follower, make_speaker
 from ..agents.partners import Mixed
 from ..agents.planner import Planner
-from ..agents.protocol import Follower, Outside, Speaker, Typist
+from ..agents.protocol import Follower, Outside, Speaker
 from ..agents.solo import pack_reply
-from ..game.acts import Act, Role, pack, unpack
+from ..game.acts import Act, Description, Role, pack, unpack
 from ..game.chance import WORDING, stream_key
 from ..game.compiled import Array, Record
 from ..game.english import Wording
+from ..game.errors import MapTaskError
 from ..game.games import Games
 from ..game.geometry import to_pairs
 from ..game.maps import MapPair, Point
@@ -32,7 +33,7 @@ PERSON = "person"
 
 def seat(speaker: str, follower: str) -> tuple[Speaker, Follower]:
     """A built-in agent that plays with a person is given the means to follow what people type."""
-    giver = Typist() if speaker == PERSON else make_speaker(speaker)
+    giver = Outside() if speaker == PERSON else make_speaker(speaker)
     partner = Outside() if follower == PERSON else make_follower(follower)
     if speaker == PERSON and isinstance(partner, Listener | Mixed):
         return giver, Interpreter(follower=partner)
@@ -98,14 +99,19 @@ class Session:
 
     def give(self, text: str | None = None) -> TurnEvent:
         """A person's typed turn, or with no text an agent's."""
+        if self.over:
+            raise MapTaskError("this map is over" + ("" if self.finished else ": call turn_page() for the next"))
         if text is not None:
             pack(self.understand(text, "giver"), self.games.lexicon, self.match.turns[0])
         self.match.give()
         return self.log_turn("giver", self.match.turns[0], text)
 
     def understand(self, text: str, role: Role) -> list[Act]:
-        instructions = (act for turn in self.current.turns for act in turn.acts if act.kind in ("instruct", "retry"))
-        return parse(text, self.games.lexicon, role, [(), *(act.landmarks for act in instructions)][-1])
+        """An instruction stands, to be added to, until it has been acknowledged."""
+        standing: Sequence[Description] = ()
+        for act in (act for turn in self.current.turns for act in turn.acts):
+            standing = act.landmarks if act.kind in ("instruct", "retry", "okay") else standing
+        return parse(text, self.games.lexicon, role, standing)
 
     def answer(self, acts: Sequence[Act] = (), stroke: Sequence[Point] = (), text: str | None = None) -> TurnEvent:
         """A person's reply, with the `text` if they typed it; or with no arguments an agent's."""

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from ..agents.meaning import Scene
 from ..game.compiled import Array
-from ..game.errors import blaming
+from ..game.errors import MapTaskError, blaming
 from ..game.files import read_text
 from ..game.lexicon import Attributes, Lexicon
 from ..game.parser import parse_description
@@ -85,6 +85,8 @@ def read_trials(path: Path) -> list[Trial]:
     for number, line in enumerate(read_text(path, MEGABYTES).split("\n"), 1):
         with blaming(f"{path}, line {number}"):
             trials += [Trial.model_validate_json(line)] if line.strip() else []
+    if not trials:
+        raise MapTaskError(f"{path}: the file has no trials")
     return trials
 
 

@@ -10,7 +10,7 @@ from maptask.game.errors import MapTaskError
 from maptask.game.lexicon import IMAP
 from maptask.game.parser import parse
 from maptask.game.settings import Settings
-from maptask.game.tokens import phrasebook
+from maptask.game.tokens import phrasebook, split
 from maptask.lab.session import Session
 from maptask.lab.simulate import play_recorded
 
@@ -63,6 +63,30 @@ def gist(text, role="giver", lexicon=IMAP):
         ("I left my keys at home", "unclear"),
         ("turn on the light", "unclear"),
         ("", "unclear"),
+        ("don't stop", "unclear"),
+        ("this is going well", "unclear"),
+        ("ignore the yellow trees", "unclear"),
+        ("go under the second tree", "unclear"),
+        ("is that right?", "unclear"),
+        ("are you above the yellow trees?", "where"),
+        ("you should see a purple factory", "ask [buildings factory purple]"),
+        ("I like yellow trees", "tell [trees yellow]"),
+        ("you went too far left", "back"),
+        ("go back to the blue trees", "instruct until [blue trees]"),
+        ("keep going", "instruct short"),
+        ("go left 0.5 inches", "instruct left tiny"),
+        ("go up an inch and a half", "instruct up short"),
+        ("go left I mean right", "instruct right"),
+        ("go left, no wait, right", "instruct right"),
+        ("go to the yellow, sorry, red trees", "instruct until [red trees]"),
+        ("go to the owl, actually the duck", "instruct until [birds duck]"),
+        ("go to the fish, not the birds", "instruct until [fish]"),
+        ("go to the red trees not the blue trees", "instruct until [red trees]"),
+        ("go below the owl not above", "instruct below [birds owl]"),
+        ("go below the fish and the owl", "instruct below [fish]; instruct below [birds owl]"),
+        ("go past the factory on its left", "instruct left [buildings factory]"),
+        ("go to the middle of the map", "instruct until [middle the page]"),
+        ("if you have a castle go above it", "ask [buildings castle]; instruct above [mentioned thing]"),
     ],
 )
 def test_what_givers_write(text, meaning):
@@ -76,6 +100,9 @@ def test_what_givers_write(text, meaning):
         ("it's under the ink", "hidden"),
         ("the one by the two trees?", "check [thing next to [2 trees]]"),
         ("which side?", "which_side"),
+        ("I'm not sure", "which"),
+        ("there are two groups of fish", "which"),
+        ("never mind, found them", "okay"),
         ("ok but I only have 2", "okay; differs 2"),
         ("I don't have a castle", "not_found [buildings castle]"),
     ],
@@ -107,32 +134,7 @@ def test_all_that_agents_say_parses_back_to_its_acts(speaker, seed):
 words = st.sampled_from(
     sorted(" ".join(phrase) for role in ("giver", "follower") for phrase in phrasebook(NAMED, role))
 )
-common = st.sampled_from(
-    [
-        "the",
-        "go",
-        "left",
-        "of",
-        "between",
-        "and",
-        "owl",
-        "red",
-        "not",
-        "next",
-        "to",
-        "it",
-        "2",
-        "stop",
-        "no",
-        ",",
-        "?",
-        "x",
-        "top",
-        "one",
-        "past",
-        "other",
-    ]
-)
+common = st.sampled_from(split("the go left of between and owl red not next to it 2 stop no , ? x top one past other"))
 
 
 @given(st.text() | st.lists(words | common, max_size=25).map(" ".join), st.sampled_from(["giver", "follower"]))

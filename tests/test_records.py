@@ -128,7 +128,7 @@ def test_a_profile_can_be_shown_and_reset(run, refused):
     Profile("p1").path.write_text("{")
     assert "p1.json" in refused("play --profile p1")
     run("profile p1 --reset")
-    assert "unknown profile" in refused("profile p1")
+    assert "no profiles yet" in refused("profile p1")
 
 
 @pytest.mark.parametrize("name", ["", "../up", "a/b", "x" * 61])

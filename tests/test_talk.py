@@ -91,9 +91,11 @@ def test_it_learns_which_features_this_giver_gets_wrong():
     assert kinds[0] == "okay" and pen.imag > 20
 
 
-LINES = """go left|up a bit|past the bugs|between the owl and the bugs|around it|yes|no|the other one|go back|the red ones|
+LINES = """go left|up a bit|past the bugs|
+between the owl and the bugs|around it|yes|no|the other one|go back|the red ones|
 I mean go above it|halfway to the owl|to the top left corner|go to the start|that one|guess|no, down|where are you|
-the owl is by the bugs|between them|not the blue ones|I mean the owl and the bugs|above the bugs then below the owl"""
+the owl is by the bugs|between them|not the blue ones|I mean the owl and the bugs|
+above the bugs then below the owl"""
 
 
 @given(st.lists(st.sampled_from(LINES.split("|")), max_size=12))
