@@ -31,36 +31,37 @@ Spots: TypeAlias = dict[Value, list[complex]]  # where the follower has each nam
 
 @dataclass(frozen=True)
 class Priors:
-    """Lengths are in units. Fitted by benchmarks/fit_follow.py, on two of the HCRC corpus's routes."""
+    """Lengths are in units. Tuned by benchmarks/fit_follow.py, on two of the HCRC corpus's routes."""
 
-    moves: float = 0.218  # the chance that a heading is a new move
-    stride: float = 12.0  # the length of a move
-    aim: float = 4.94  # how closely it keeps to the heading
-    drifts: float = 0.185  # the chance of an unspoken move towards a new landmark
+    moves: float = 0.273  # the chance that a heading is a new move
+    stride: float = 8.82  # the length of a move
+    aim: float = 3.04  # how closely it keeps to the heading
+    drifts: float = 0.36  # the chance of an unspoken move towards a new landmark
     drift: float = 5.47
     berth: float = 3.5  # at which a route passes a landmark
-    beside: float = 5.54  # the spread of the pen round a named side
-    near: float = 2.5  # and round a landmark that is only passed
-    around: float = 8.1  # and round one that is only talked of
-    stray: float = 0.048  # how likely a mention is from far away, against from beside it
-    echo: float = 0.986  # the weight of what the follower says
-    fatigue: float = 0.188  # how much less each further mention of a landmark counts
-    vague: float = 4.0  # the added spread of a landmark that the follower lacks
-    crowd: float = 6.0  # how strongly it keeps its distance from the others
+    beside: float = 7.25  # the spread of the pen round a named side
+    near: float = 3.4  # and round a landmark that is only passed
+    around: float = 5.4  # and round one that is only talked of
+    stray: float = 0.062  # how likely a mention is from far away, against from beside it
+    echo: float = 1.0  # the weight of what the follower says
+    fatigue: float = 0.195  # how much less each further mention of a landmark counts
+    vague: float = 11.1  # the added spread of a landmark that the follower lacks
+    crowd: float = 2.82  # how strongly it keeps its distance from the others
     hint: float = 0.1  # the weight, in placing it, of where the pen seemed to be
-    apart: float = 18.0  # how far it is from one that it is said to be by
-    told: float = 2.0  # the weight of a stated bearing of such a landmark
-    edge: float = 9.0  # the spread round a part of the page that is named
+    apart: float = 26.2  # how far it is from one that it is said to be by
+    told: float = 1.77  # the weight of a stated bearing of such a landmark
+    edge: float = 9.64  # the spread round a part of the page that is named
     room: float = 15.0  # that a landmark keeps from the others
     arrives: float = 1.0  # the chance that a heading for a landmark is a new move
-    bold: float = 1.46  # how far bends are pushed back out, as a mean cuts corners
+    bold: float = 3.07  # how far bends are pushed back out, as a mean cuts corners
     broad: float = 14.0  # the length over which a bend is measured
-    most: float = 6.0  # the depth beyond which a bend is pushed no farther
-    pace: float = 0.5  # the fewer the clues, the longer each move, to this power
-    trust: float = 0.125  # and the more each landmark counts
+    taper: float = 14.3
+    most: float = 2.86  # the depth beyond which a bend is pushed no farther
+    pace: float = 0.938  # the fewer the clues, the longer each move, to this power
+    trust: float = 0.212  # and the more each landmark counts
     first: float = 1.43  # how much farther the pen may go to a landmark that is named for the first time
-    smooth: float = 1.69  # clues
-    loop: float = 3.1  # a line that comes back this close has only been recapping
+    smooth: float = 1.62  # clues
+    loop: float = 2.07  # a line that comes back this close has only been recapping
 
 
 @lru_cache(maxsize=64)
@@ -165,7 +166,8 @@ def embolden(line: Array, priors: Priors) -> Array:
         np.exp(-0.5 * ((along - along[:, None]) / priors.broad) ** 2) * np.gradient(np.pad(along, 1, "edge"))[1:-1]
     )
     bends = line - (weights + 1e-9) @ line / (weights + 1e-9).sum(axis=1)
-    return line + priors.bold * bends / np.hypot(1, np.abs(bends) / priors.most)
+    inland = np.minimum(1, np.minimum(along, along[-1] - along) / priors.taper)  # an end is no bend
+    return line + priors.bold * inland * bends / np.hypot(1, np.abs(bends) / priors.most)
 
 
 def fit_route(clues: list[Clue], start: complex, known: Spots, priors: Priors) -> list[tuple[int, complex]]:
