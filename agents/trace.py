@@ -2,7 +2,7 @@
 
 The pen's place on a coarse grid is the hidden state of a Markov chain. A heading may move it, or only repeat what was
 said before; a landmark makes places beside it likelier. The line is the mean place at each clue, given all of them.
-Landmarks that the follower lacks are placed from one pass, and used in the next.
+Landmarks that the follower lacks are placed after a first pass, and used in a second.
 """
 
 from dataclasses import dataclass
@@ -48,15 +48,14 @@ class Priors:
     vague: float = 11.1  # the added spread of a landmark that the follower lacks
     crowd: float = 2.82  # how strongly it keeps its distance from the others
     hint: float = 0.1  # the weight, in placing it, of where the pen seemed to be
-    apart: float = 26.2  # how far it is from one that it is said to be by
+    apart: float = 18.7  # how far it is from one that it is said to be by
     told: float = 1.77  # the weight of a stated bearing of such a landmark
-    edge: float = 9.64  # the spread round a part of the page that is named
+    edge: float = 13.5  # the spread round a part of the page that is named
     room: float = 15.0  # that a landmark keeps from the others
     arrives: float = 1.0  # the chance that a heading for a landmark is a new move
-    bold: float = 3.07  # how far bends are pushed back out, as a mean cuts corners
+    bold: float = 2.19  # how far bends are pushed back out, as a mean cuts corners
     broad: float = 14.0  # the length over which a bend is measured
-    taper: float = 14.3
-    most: float = 2.86  # the depth beyond which a bend is pushed no farther
+    most: float = 4.0  # the depth beyond which a bend is pushed no farther
     pace: float = 0.938  # the fewer the clues, the longer each move, to this power
     trust: float = 0.212  # and the more each landmark counts
     first: float = 1.43  # how much farther the pen may go to a landmark that is named for the first time
@@ -166,8 +165,7 @@ def embolden(line: Array, priors: Priors) -> Array:
         np.exp(-0.5 * ((along - along[:, None]) / priors.broad) ** 2) * np.gradient(np.pad(along, 1, "edge"))[1:-1]
     )
     bends = line - (weights + 1e-9) @ line / (weights + 1e-9).sum(axis=1)
-    inland = np.minimum(1, np.minimum(along, along[-1] - along) / priors.taper)  # an end is no bend
-    return line + priors.bold * inland * bends / np.hypot(1, np.abs(bends) / priors.most)
+    return line + priors.bold * bends / np.hypot(1, np.abs(bends) / priors.most)
 
 
 def fit_route(clues: list[Clue], start: complex, known: Spots, priors: Priors) -> list[tuple[int, complex]]:

@@ -8,12 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from maptask.game.geometry import to_points
+from maptask.game.lexicon import IMAP
+from maptask.game.parser import parse
 from maptask.game.transcript import read_transcript
 from maptask.lab.estimate import Estimate
 from maptask.lab.follow import FollowersMap, route_distance
 from maptask.lab.trials import read_trials, resolve
 
-HELD_OUT = ("m3", "m7", "m11", "m15")  # the four maps of one route, on which nothing was set
+HELD_OUT = ("m3", "m7", "m11", "m15")  # the four maps of one route, on which no prior was tuned
 
 
 def trials(folder):
@@ -21,6 +23,16 @@ def trials(folder):
         targets = [json.loads(line)["target"] for line in path.read_text("utf-8").splitlines()]
         right = sum(choice == target for choice, target in zip(resolve(read_trials(path)), targets, strict=True))
         print(f"{path.stem}: {right} of {len(targets)}, {right / len(targets):.1%}")
+
+
+def lines(folder):
+    """Each line of the dialogues, as if it had been typed at a map of ours."""
+    seconds = []
+    for role, text in (turn for path in sorted(folder.glob("hcrc/m0/*.txt")) for turn in read_transcript(path)):
+        start = time.perf_counter()
+        parse(text, IMAP, role)
+        seconds.append(time.perf_counter() - start)
+    print(f"Milliseconds to parse a line: median {1000 * np.median(seconds):.2f}, longest {1000 * max(seconds):.1f}")
 
 
 def dialogues(folder):
@@ -37,4 +49,5 @@ def dialogues(folder):
 
 if __name__ == "__main__":
     trials(Path(sys.argv[1]))
+    lines(Path(sys.argv[1]))
     dialogues(Path(sys.argv[1]))
