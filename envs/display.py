@@ -12,6 +12,7 @@ from ..game.acts import NAMES, unpack
 from ..game.compiled import Array
 from ..game.convert import passed_by
 from ..game.english import name, say
+from ..game.views import NOBODY
 from .table import Seat
 
 if TYPE_CHECKING:
@@ -46,7 +47,8 @@ class Display:
             return []
         if self.seat.role == "follower":
             reading = self.seat.memory["minds"][self.game]["reading"]
-            return [passed_by(candidate) for candidate in reading["best"][: reading["count"]]]
+            pairs = reading["best"][: reading["count"]].tolist()
+            return [(first,) if second == NOBODY else (first, second) for first, second, _ in pairs]
         plan = self.seat.memory["plans"][self.game]
         stand_in = [(int(plan["circles"][STAND_IN]["target"]),)] if plan["detour_side"] else []
         return [passed_by(self.view["legs"][plan["leg"]]), *stand_in]
@@ -88,7 +90,8 @@ class Display:
         referee = self.games.referees[self.game]
         subject, step = (referee["seed"], referee["episode"], referee["map"]), COARSE * (self.seat.role == "follower")
         self.camera.point_at(subject, lambda: self.games.pair(self.game, step))
-        spots = [self.view["sheet"]["at"][list(each)] for each in self.in_question()]
+        at = self.view["sheet"]["at"].tolist()
+        spots = [[at[i] for i in each] for each in self.in_question()]
         line = self.games.line(self.game) if self.seat.role == "follower" else None
         return self.camera.shoot(spots, line, self.heard())
 

@@ -27,7 +27,9 @@ def marker(rank: int, radius: float) -> pygame.Surface:
 
 @lru_cache(maxsize=512)
 def word(text: str) -> pygame.Surface:
-    return font(11).render(f"{text} ", True, TEXT, BACKDROP)
+    """In a frame's own pixel format, so that placing it is a plain copy."""
+    picture = font(11).render(f"{text} ", True, TEXT, BACKDROP)
+    return surface_on(pygame.surfarray.array3d(picture).swapaxes(0, 1).copy())
 
 
 def surface_on(pixels: Array) -> pygame.Surface:
@@ -51,7 +53,7 @@ class Camera:
             surface.blit(draw_page(self.pair, self.role, self.scale), (0, 0))
             self.clean = self.page.copy()
 
-    def shoot(self, marked: list[Array], line: Array | None, words: str) -> Array:
+    def shoot(self, marked: list[list[complex]], line: Array | None, words: str) -> Array:
         """A new array of rows of RGB pixels. Each group of `marked` points gets rings with its number."""
         if line is not None:
             if line[: len(self.drawn)].tobytes() != self.drawn.tobytes():  # undone, or the same map begun again
@@ -62,7 +64,8 @@ class Camera:
         frame = surface_on(pixels := self.page.copy())
         for rank, spots in enumerate(marked):
             ring = marker(rank, 1.25 * self.pair.radius * self.scale)
-            frame.fblits((ring, ring.get_rect(center=(at.real, at.imag))) for at in (spots * self.scale).tolist())
+            for at in spots:
+                frame.blit(ring, (at.real * self.scale - ring.width // 2, at.imag * self.scale - ring.width // 2))
         left = round(self.pair.size[0] * self.scale) + 3
         x, y = left, 4
         for picture in map(word, words.split()):
