@@ -12,7 +12,7 @@ from ..compiled import Array
 from ..errors import MapTaskError
 from ..files import unused
 from ..geometry import to_points
-from ..maps import MapPair
+from ..maps import Landmark, MapPair
 from ..scoring import Score
 from ..settings import ROLES
 from .lines import WIDTH, draw_dot, draw_line
@@ -87,6 +87,15 @@ def stack_results(results: Sequence[tuple[MapPair, Array, Score | None]]) -> pyg
         caption = font(round(2.6 * scale)).render(f"Map {i + 1}: {outcome}", True, TEXT)
         picture.blit(caption, caption.get_rect(center=corner + pygame.Vector2(width / 2, height - CAPTION) * scale))
     return picture
+
+
+def draw_detail(pair: MapPair, centre: complex, side: float, scale: float) -> tuple[Array, list[Landmark]]:
+    """A square of the giver's page without the route, as rows of RGB pixels; and the landmarks in it."""
+    land = draw_land(pair, "giver", scale)
+    area = pygame.Rect(0, 0, side * scale, side * scale).move_to(center=(centre.real * scale, centre.imag * scale))
+    area.clamp_ip(land.get_rect())
+    inside = [each for each in pair.giver if area.collidepoint(pygame.Vector2(each.at) * scale)]
+    return pygame.surfarray.array3d(land.subsurface(area)).swapaxes(0, 1), inside
 
 
 def draw_lines(pair: MapPair, lines: Sequence[Array]) -> pygame.Surface:

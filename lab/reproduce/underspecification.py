@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
-import pygame
 from PIL import Image
 
 from ...agents.meaning import Scene
-from ...game.drawing.page import draw_land
+from ...game.drawing.picture import draw_detail
 from ...game.english import is_group, name
 from ...game.errors import MapTaskError
 from ...game.games import generate_pair
@@ -84,11 +83,9 @@ def example(seed: int, episode: int) -> Example:
     page = scene_of(pair.giver)
     upper, lower = np.unravel_index(np.abs(page.offsets + 0.6j).argmin(), page.offsets.shape)
     centre = (page.spots[upper] + page.spots[lower]) / 2
-    corner = pygame.Vector2(centre.real - DETAIL / 2, centre.imag - DETAIL / 2) * SCALE
-    land = draw_land(pair, "giver", SCALE)
-    area = pygame.Rect(corner, (DETAIL * SCALE, DETAIL * SCALE)).clamp(land.get_rect())
-    picture = Image.frombytes("RGB", area.size, pygame.image.tobytes(land.subsurface(area), "RGB"))
-    picture.info["landmarks"] = [each for each in pair.giver if area.collidepoint(pygame.Vector2(each.at) * SCALE)]
+    pixels, landmarks = draw_detail(pair, centre, DETAIL, SCALE)
+    picture = Image.fromarray(pixels)
+    picture.info["landmarks"] = landmarks
     both = pair.giver[upper].attributes, pair.giver[lower].attributes
     return Example(picture, rewrites(*both), both, page)
 
