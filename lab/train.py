@@ -107,8 +107,8 @@ def train(run: Run, progress: Callable[[int], object] = id) -> float:
     `progress` is told how many updates are done.
     """
     recipe = run.recipe
-    model = build(recipe)
     with run.locked(), lean_torch():
+        model = build(recipe)
         done, rows = restore(run.checkpoint, model) if run.checkpoint.exists() else (0, [])
         progress(done)
         stride = -(-recipe.updates // recipe.checkpoints)

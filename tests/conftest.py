@@ -1,4 +1,5 @@
 import os
+import shlex
 
 import pytest
 from hypothesis import settings
@@ -23,7 +24,7 @@ def run(capsys):
     """Runs a command line, and returns what it printed."""
 
     def run(line):
-        main(line.split())
+        main(shlex.split(line))
         return capsys.readouterr().out
 
     return run
@@ -35,7 +36,7 @@ def refused(capsys):
 
     def refused(line):
         with pytest.raises(SystemExit) as stop:
-            main(line.split())
+            main(shlex.split(line))
         error = capsys.readouterr().err
         assert stop.value.code == 2 and error.count("\n") == 1
         return error

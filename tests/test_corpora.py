@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +50,7 @@ def test_resolve_reads_relations_and_never_the_target(run):
 @pytest.mark.parametrize(("corpus", "least"), [("gre3d3", 0.98), ("tuna-furniture", 0.85)])
 def test_resolve_on_peoples_descriptions(run, corpus, least):
     path = DATA / f"trials/{corpus}.jsonl"
-    found = zip(lines(run(f"resolve {path} --json")), lines(path.read_text("utf-8")), strict=True)
+    found = zip(lines(run(f"resolve '{path}' --json")), lines(path.read_text("utf-8")), strict=True)
     assert np.mean([ours["choice"] == trial["target"] for ours, trial in found]) >= least
 
 
@@ -84,9 +85,8 @@ def test_route_distance():
 def test_real_dialogues_can_be_followed_and_replayed(run):
     folder = DATA / "hcrc/m3"
     route = np.array(json.loads((folder / "map.json").read_text())["route"]) @ [1, 1j]
-    drawn = lines(
-        run(f"follow {folder / 'map.json'} {' '.join(map(str, folder.glob('*.txt')))} --json --record records")
-    )
+    files = shlex.join(map(str, [folder / "map.json", *folder.glob("*.txt")]))
+    drawn = lines(run(f"follow {files} --json --record records"))
     assert np.mean([route_distance(np.array(each["route"]) @ [1, 1j], route) for each in drawn]) < 9
     assert all("1 of 1" in run(f"replay {path} --verify") for path in Path("records").iterdir())
 

@@ -1,5 +1,7 @@
 """One contract, for each role and each way of observing, through each library."""
 
+import warnings
+
 import gymnasium
 import numpy as np
 import pytest
@@ -44,10 +46,11 @@ def test_the_libraries_checkers_pass(name, observation, monkeypatch):
 
 
 @observations
-@pytest.mark.filterwarnings(
-    "ignore:We recommend agents", "ignore:Agents have different", "ignore:Observations are diff"
-)
 def test_pettingzoos_checkers_pass(observation):
+    # Its advice does not suit two roles, known by name; and the follower has seen nothing before its first turn.
+    warnings.filterwarnings(
+        "ignore", "We recommend agents|Agents have different|Observations are different|.*all zeros"
+    )
     if observation != "text":  # its API test takes only arrays
         api_test(MapTaskAECEnv(observation, **SHORT), 200)
     seed_test(lambda: MapTaskAECEnv(observation, **SHORT), 50)

@@ -102,7 +102,7 @@ def test_a_damaged_policy_gets_one_line(refused, content):
 
 
 def test_a_policy_plays_only_its_own_role(refused):
-    assert "cannot play the follower" in refused(f"simulate --follower {SHIPPED / 'giver'}")
+    assert "cannot play the follower" in refused(f"simulate --follower '{SHIPPED}/giver'")
 
 
 @pytest.mark.parametrize("where", ["--jobs 2", "--jobs 1 --ray local"])
@@ -111,11 +111,11 @@ def test_a_sweep_runs_every_combination_and_picks_up_where_it_stopped(run, where
         pytest.importorskip("ray")
     Path("a.toml").write_text("".join(f"{name} = {json.dumps(value)}\n" for name, value in TINY.items()))
     with Path("a.toml").open("a") as file:
-        file.write("[sweep]\ngamma = [0.5, 0.95]\n")
+        file.write("[sweep]\ngamma = [0.5, 0.9]\n")
     line = f"sweep a.toml --seeds 0 --out runs --json {where}"
     first = json.loads(run(line))
-    assert weights("runs/gamma-0.95_seed-0") == weights(trained("alone").folder) and len(first) == 2
+    assert weights("runs/gamma-0.9_seed-0") == weights(trained("alone").folder) and len(first) == 2
     kept = Path("runs/gamma-0.5_seed-0", FILE).stat().st_mtime_ns
-    Path("runs/gamma-0.95_seed-0/learning-curve.png").unlink()
+    Path("runs/gamma-0.9_seed-0/learning-curve.png").unlink()
     assert json.loads(run(line.replace(where, "--jobs 1"))) == first
     assert Path("runs/gamma-0.5_seed-0", FILE).stat().st_mtime_ns == kept
