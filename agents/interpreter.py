@@ -16,7 +16,7 @@ from ..game.compiled import Array, Record, kernel
 from ..game.convert import landmarks_of
 from ..game.geometry import to_pairs, to_points
 from ..game.lexicon import PAGE, SLOTS, START, UNKNOWN, Lexicon
-from ..game.parser import amended
+from ..game.steps import amended
 from ..game.turns import REPLY
 from .followers import Listener
 from .meaning import MIDDLES, Scene
@@ -74,6 +74,7 @@ class Reader:
         self.scene = Scene([each.attributes for each in seen], spots, complex(self.sheet["size"]), desk.lexicon)
         self.task: Task | None = None
         self.turns: list[list[Task]] = []  # the tasks drawn in each stroke
+        self.postponed: list[Act] = []  # the rest of a line, until a question about its start is settled
         self.course = 0j
 
     @property
@@ -88,16 +89,22 @@ class Reader:
         self.undone, reply = False, list[Act]()
         if any(act.kind == "unclear" for act in desk.heard):
             return [Act(kind="unclear")], []
-        for i, act in enumerate(desk.heard):
-            if act.kind == "no" and i + 1 < len(desk.heard) and desk.heard[i + 1].kind == "add":
-                continue
+        queue, answered = [act for act in desk.heard if act.kind != "no" or len(desk.heard) == 1], False
+        if any(act.kind in ("instruct", "back") for act in queue):
+            self.postponed = []
+        while queue:
+            act = queue.pop(0)
             answer = self.take(act)
             reply = [each for each in reply if each != OKAY and each not in answer] + answer
-            if self.task and not self.task.stroke and OKAY not in answer and act.kind in ("instruct", "retry", "add"):
-                break  # later steps would start from the wrong place
+            if OKAY in answer and not answered:
+                queue, self.postponed, answered = self.postponed + queue, [], True
+            elif OKAY not in answer and act.kind in ("instruct", "retry", "add"):
+                self.postponed += queue  # they would start from the wrong place
+                break
         self.turns += [self.drawing] if self.drawing else []
         stroke, self.drawing = [point for task in self.drawing for point in task.stroke], []
-        return [Act(kind="undo")] * self.undone + reply[-7:], to_pairs(stroke)
+        reply = [Act(kind="undo")] * self.undone + reply[-7:]
+        return reply or [Act(kind="which_way")], to_pairs(stroke)  # a line may take back all that it asked for
 
     def take(self, act: Act) -> list[Act]:
         """Returns the reply to one act."""

@@ -1,7 +1,7 @@
 """Tokens into phrases: distances, sides, headings and descriptions of landmarks. `tokens.py` explains the tags."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -41,16 +41,11 @@ def settle_right(tokens: list[Token], typed: bool) -> list[Token]:
     line, kept = f"  {tags(tokens)}  ", []
     for i, token in enumerate(tokens):
         before, after = line[i + 1], line[i + 3 :]
-        aimed = (
-            (
-                typed
-                and re.search("k,?$", line[: i + 2])
-                and tokens[i - 1 - (before == ",")].meaning in ("add", "retry", "no")
-            )
-            or before in "mgiTutc&x"
-            or after[0] in "xoe"
-            or (typed and (before in "nvp" or re.match(",?(?:[sgitnvp]|le*o)|T?[#1]U", after)))
-        )
+        cue = tokens[i - 1 - (before == ",")].meaning if re.search("k,?$", line[: i + 2]) else None
+        aimed = before in "mgiTutc&x" or after[0] in "xoe"
+        if typed:
+            aimed |= cue in ("add", "retry", "no") or before in "nvp"
+            aimed |= bool(re.match(",?(?:[sgitnvp]|le*o)|T?[#1]U", after))
         if token.word != "right" or token.tag != "l" or aimed or (typed and before == "." and after[0] in " ."):
             kept.append(token)
     return kept
@@ -58,25 +53,23 @@ def settle_right(tokens: list[Token], typed: bool) -> list[Token]:
 
 def group(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Token]:
     """Settle the words that have two senses, and make one token of each distance and each side."""
-    number = [Token("v", ("number", n)) for n in range(7)] if "number" in lexicon.values else []
-    tokens = rewrite(tokens, r"T?[#1]?(?:&?#){0,2}U(?:&#(?!U))?", measured)
-    tokens = rewrite(tokens, r"(?<![vpltnr])1(?=v*n)", lambda run: number[1:2])
-    tokens = rewrite(tokens, "#", lambda run: [each for each in number[1:6] if each.meaning[1] == run[0].meaning])
-    facing = "orientation" in lexicon.values
-    tokens = rewrite(
-        tokens, "F[giT_]*l|lF|F", lambda run: [Token("v", ("orientation", way)) for way in meanings(run, "l") if facing]
-    )
-    # "Round" is a shape only before a noun or at the end.
-    tokens = rewrite(
-        tokens, r"[vn](?=[Tgrusltci])", lambda run: [Token("s", "around")] if run[0].word == "round" else run
-    )
-    tokens = rewrite(
-        settle_right(tokens, typed), r"(?<=[tlpec])oT?w|[ig]Tw", lambda run: [Token("e")] * (run[0].tag == "o")
-    )
-    tokens = rewrite(
-        tokens, r"[ig]?T?(?:t?l|t|c{1,2})e*o", lambda run: [Token("s", nearest("side", meanings(run, "tlc")))]
-    )
-    tokens = rewrite(tokens, r"T(?![tlecp!vn1_ru])", lambda run: [Token("r")] * (run[0].word in POINTING))
+
+    def value(attribute: str, values: list[Any]) -> list[Token]:
+        return [Token("v", (attribute, each)) for each in values if each in lexicon.values.get(attribute, ())]
+
+    rules: dict[str, Callable[[list[Token]], list[Token]]] = {
+        r"T?[#1]?(?:&?#){0,2}U(?:&#(?!U))?": measured,
+        r"(?<![vpltnr])1(?=v*n)": lambda run: value("number", [1]),  # "one bug", and not "the red one"
+        "#": lambda run: value("number", [int(run[0].meaning)] * run[0].meaning.is_integer()),
+        "F[giT_]*l|lF|F": lambda run: value("orientation", meanings(run, "l")),
+        r"[vn](?=[Tgrusltci])": lambda run: [Token("s", "around")] if run[0].word == "round" else run,
+        ".+": lambda run: settle_right(run, typed),
+        r"(?<=[tlpec])oT?w|[ig]Tw": lambda run: [Token("e")] * (run[0].tag == "o"),  # "of the page" marks an edge
+        r"[ig]?T?(?:t?l|t|c{1,2})e*o": lambda run: [Token("s", nearest("side", meanings(run, "tlc")))],
+        r"T(?![tlecp!vn1_ru])": lambda run: [Token("r")] * (run[0].word in POINTING),  # "that", on its own
+    }
+    for pattern, make in rules.items():
+        tokens = rewrite(tokens, pattern, make)
     return [token for token in tokens if token.tag != "s" or token.meaning]
 
 

@@ -50,6 +50,12 @@ def test_it_asks_a_specific_question_and_takes_either_answer():
     assert abs(ends[0] - ends[1]) == pytest.approx(12)
 
 
+def test_the_rest_of_a_line_waits_for_a_question_to_be_settled():
+    say = Giver(TWINS)
+    assert say("go right above the bugs, then under the owl and stop") == ["check"] and not say.session.over
+    assert say("yes") == ["okay"] and say.session.over and say.pen.real > 40
+
+
 def test_corrections_rub_out_only_the_last_step():
     say = Giver(TWINS)
     say("go up a tiny bit then right above the upper bugs")
@@ -93,7 +99,8 @@ def test_it_learns_which_features_this_giver_gets_wrong():
 
 LINES = """go left|up a bit|past the bugs|
 between the owl and the bugs|around it|yes|no|the other one|go back|the red ones|
-I mean go above it|halfway to the owl|to the top left corner|go to the start|that one|guess|no, down|where are you|
+I mean go above it|halfway to the owl|to the top left corner|go to the start|that one|guess|no, down|go up, go back|
+where are you|
 the owl is by the bugs|between them|not the blue ones|I mean the owl and the bugs|
 above the bugs then below the owl"""
 
