@@ -29,6 +29,8 @@ class Step:
         side, landmarks = "past" if self.side in VAGUE[2:] else self.side, self.landmarks
         if side == "between" and landmarks:
             landmarks = as_pair(landmarks)
+        elif side:
+            landmarks = landmarks[:1]
         return {"heading": self.heading, "side": side, "distance": self.distance, "landmarks": landmarks}
 
 

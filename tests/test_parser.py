@@ -84,6 +84,7 @@ def gist(text, role="giver", lexicon=IMAP):
         ("go to the red trees not the blue trees", "instruct until [red trees]"),
         ("go below the owl not above", "instruct below [birds owl]"),
         ("go below the fish and the owl", "instruct below [fish]; instruct below [birds owl]"),
+        ("between the owl and the duck on its left", "instruct left [birds owl]"),
         ("go past the factory on its left", "instruct left [buildings factory]"),
         ("go to the middle of the map", "instruct until [middle the page]"),
         ("if you have a castle go above it", "ask [buildings castle]; instruct above [mentioned thing]"),

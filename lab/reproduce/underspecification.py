@@ -96,21 +96,22 @@ def reproduce(runs: int, seed: int, progress: Callable[[int], object] = id, scor
             f"--runs is from {2 * FOILS} to {MOST_RUNS:,}, as each picture needs {FOILS} foils, not {runs}"
         )
     examples, rng = [example(seed, episode) for episode in range(runs)], np.random.default_rng(seed)
-    scores: dict[str, list[float]] = {}
-    bits: dict[str, list[float]] = {}
+    fullest = max((each.texts for each in examples), key=len)
+    scores: dict[str, list[float]] = {kind: [] for kind in [*fullest, "False"]}
+    bits: dict[str, list[float]] = {kind: [] for kind in fullest}
     failures = 0
     for each in examples:
         for kind, text in each.texts.items():
-            scores.setdefault(kind, []).append(float(scorer(each.picture, text)))
-            bits.setdefault(kind, []).append(each.information(text) / each.information(each.texts["Original"]))
+            scores[kind].append(float(scorer(each.picture, text)))
+            bits[kind].append(each.information(text) / each.information(each.texts["Original"]))
         false = [other.texts["Original"] for other in examples if not all(map(each.shows, other.pair))]
         foils = [float(scorer(each.picture, str(text))) for text in rng.permutation(false)[:FOILS]]
-        scores.setdefault("False", []).extend(foils)
+        scores["False"].extend(foils)
         failures += max(foils) >= scores["Full"][-1]
         progress(1)
     return {
         "pictures": runs,
-        "example": max((each.texts for each in examples), key=len),
+        "example": fullest,
         "count": {kind: len(each) for kind, each in scores.items()},
         "validity": {kind: float(np.mean(each)) for kind, each in scores.items()},
         "spread": {kind: float(np.std(each)) for kind, each in scores.items()},
