@@ -8,6 +8,7 @@ from typing import Any, cast
 import numpy as np
 import torch
 from stable_baselines3 import PPO
+from stable_baselines3.common.callbacks import ConvertCallback
 from stable_baselines3.common.logger import Logger
 
 from ..agents.policy import Policy
@@ -73,12 +74,14 @@ def advance(model: PPO, recipe: Recipe, first: int, last: int, progress: Callabl
     seed = np.random.SeedSequence([recipe.seed, first]).generate_state(1).item()
     model.set_random_seed(seed)
     model._last_obs = None  # so that `learn` starts new episodes, with the new seed
+    callback = ConvertCallback(None)
     for update in range(first, last):
         rate = recipe.learning_rate * (1 - update / recipe.updates)
         model.lr_schedule = lambda _, rate=rate: rate  # type: ignore[misc]
         try:
-            model.learn(recipe.envs * recipe.horizon, reset_num_timesteps=False, log_interval=sys.maxsize)
+            model.learn(recipe.envs * recipe.horizon, callback, reset_num_timesteps=False, log_interval=sys.maxsize)
             healthy = all(each.isfinite().all() for each in model.policy.parameters())
+            callback.locals.clear()  # they hold a step's arrays in a cycle, which is seldom collected
         except (ValueError, RuntimeError) as error:  # torch refuses to sample from logits that are not numbers
             healthy = False
             if not any(sign in str(error).lower() for sign in ("nan", "overflow")):

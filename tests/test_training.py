@@ -1,3 +1,4 @@
+import gc
 import json
 import pickle
 import subprocess
@@ -13,7 +14,7 @@ from maptask.agents.trained import SHIPPED
 from maptask.game.settings import Settings
 from maptask.lab.recipe import Recipe
 from maptask.lab.run import Run
-from maptask.lab.train import build, export, train
+from maptask.lab.train import advance, build, export, train
 
 TINY = {"envs": 16, "horizon": 8, "batch": 64, "steps": 768, "checkpoints": 3, "size": "short", "maps": 1}
 OPTIONS = " ".join(f"--{name} {value}" for name, value in TINY.items())
@@ -67,6 +68,21 @@ def test_a_seed_decides_the_weights_even_across_an_interruption(run):
     assert weights("stopped") != weights(trained("whole").folder) != weights(trained("other", seed=1).folder)
     run("train --resume stopped")
     assert weights("stopped") == weights("whole")
+
+
+def test_updates_leave_no_arrays_for_the_garbage_collector():
+    recipe = Recipe(**TINY)
+    model = build(recipe)
+    advance(model, recipe, 0, 1, id)
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        advance(model, recipe, 1, 4, id)
+        gc.collect()
+    finally:
+        gc.set_debug(0)
+    garbage, gc.garbage[:] = gc.garbage[:], []
+    assert not any(isinstance(each, torch.Tensor) for each in garbage)
 
 
 def test_divergence_is_an_error_and_the_checkpoint_survives(refused):
