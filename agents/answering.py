@@ -5,19 +5,17 @@ from typing import cast
 
 import numpy as np
 
-from ..game.acts import NAMES, Act, Description, pack, unpack, unpack_act
+from ..game.acts import Act, Description, nearest_distance, pack, unpack, unpack_act
 from ..game.compiled import Array, Record
 from ..game.convert import landmarks_of, passed_by
 from ..game.geometry import to_points
 from ..game.lexicon import IMAP, Lexicon
 from ..game.record import Beliefs
-from ..game.turns import DISTANCES, LONG
-from .meaning import Scene
+from .meaning import TRUE_ENOUGH, Scene
 from .planner import REANCHOR, STAND_IN, Planner
 from .protocol import Memory, Speaker
 
 ASIDES = ("ask", "tell", "yes", "greet", "unclear", "check", "which_side", "which_way", "how_far")
-FITS = -2.5  # a description that fits a landmark this well is true of it, near enough
 
 
 @dataclass(frozen=True)
@@ -69,12 +67,12 @@ class Answering(Speaker):
             stand_in = plan["said"]["move"] == REANCHOR
             meant = [int(plan["circles"][STAND_IN]["target"])] if stand_in else list(passed_by(leg))
             fits = self.weigh(act.landmarks[0], view)
-            return Act(kind="yes" if fits[meant if act.kind == "check" else np.s_[:]].max() > FITS else "no")
+            return Act(kind="yes" if fits[meant if act.kind == "check" else np.s_[:]].max() > TRUE_ENOUGH else "no")
         if act.kind == "which_side" and standing.side:
             return Act(kind="add", side=standing.side)
         if act.kind in ("which_side", "which_way", "how_far"):
             start = view["legs"][plan["leg"] - 1]["at"] if plan["leg"] else view["start"]
-            distance = NAMES["distance"][1 + np.abs(DISTANCES[1 : LONG + 1] - abs(leg["at"] - start)).argmin()]
+            distance = nearest_distance(abs(leg["at"] - start))
             return Act(kind="add", heading=standing.heading, distance=distance if act.kind == "how_far" else None)
         return Act(kind="greet" if act.kind == "greet" else "unclear")
 

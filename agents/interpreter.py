@@ -11,22 +11,21 @@ from typing import Any
 
 import numpy as np
 
-from ..game.acts import POINTS, Act, Description, pack, unpack
+from ..game.acts import NAMES, POINTS, Act, Description, pack, unpack
 from ..game.compiled import Array, Record, kernel
-from ..game.convert import landmarks_of
-from ..game.geometry import to_pairs, to_points
+from ..game.convert import landmarks_of, passed_by
+from ..game.geometry import bearing, to_pairs, to_points
 from ..game.lexicon import PAGE, SLOTS, START, UNKNOWN, Lexicon
 from ..game.steps import amended
 from ..game.turns import REPLY
 from .followers import Listener
-from .meaning import MIDDLES, Scene
+from .meaning import MIDDLES, TRUE_ENOUGH, Scene
 from .protocol import Follower
 from .resolver import W_MISMATCH, perceive
-from .sketch import side_of, sketch
+from .sketch import sketch
 from .solo import FollowerView, SoloFollower
 
 OKAY = Act(kind="okay")
-PRESENT = -2.5  # a landmark that fits this well is there, if perhaps under ink
 BANNED, LOST = -50.0, -1.0  # a candidate that was turned down; and the odds of a long jump, as people skip landmarks
 PRIOR = 8  # mentions, with the usual share of mistakes, that a giver's record starts from
 
@@ -113,7 +112,7 @@ class Reader:
         if act.kind in ("ask", "tell"):
             return self.look_for(act.landmarks[0])
         if act.kind == "where":
-            side = side_of(self.scene.spots[nearest[0]], self.pen)
+            side = NAMES["side"][bearing(self.pen - self.scene.spots[nearest[0]])]
             return [Act(kind="tell", side=side, landmarks=(self.scene.identify(nearest[0], nearest[:5]),))]
         if act.kind == "what":
             return [Act(kind="tell", landmarks=(self.scene.identify(i),)) for i in nearest[:3]]
@@ -142,7 +141,7 @@ class Reader:
         """Say whether it has such a landmark. If it does, "it" and "them" now mean that one."""
         fits = self.scene.weigh(description)
         best = int((fits - np.abs(self.scene.spots - self.pen) / self.scene.spacing / 4).argmax())
-        if fits[best] < PRESENT:
+        if fits[best] < TRUE_ENOUGH:
             return [Act(kind="not_found")]
         self.scene.mentioned = (best,)
         return [Act(kind="yes"), Act(kind="tell", landmarks=(self.scene.identify(best),))]
@@ -174,7 +173,7 @@ class Reader:
             return self.draw(task, sketch(act, self.pen, self.course, goal, 0.0), [])
         reply = self.consult(task, settled)
         best = self.mind["reading"]["best"][: self.mind["reading"]["count"]]
-        task.taken = tuple(int(i) for i in (best[0]["landmark"], best[0]["other"]) if i >= 0) if len(best) else ()
+        task.taken = passed_by(best[0]) if len(best) else ()
         found = task.taken and best[0]["score"] > self.mind["reading"]["nothing"]
         if OKAY in reply and found:
             self.learn(task)

@@ -18,6 +18,7 @@ from .resolver import NEAR, NEXT_TO, W_CATEGORY, W_HIDDEN, W_MISMATCH
 
 # Where each place with a middle in it lies on the page, from -1 to 1.
 MIDDLES = {"middle": 0j, "upper middle": -1j, "lower middle": 1j, "middle left": -1 + 0j, "middle right": 1 + 0j}
+TRUE_ENOUGH = -2.5  # a description that fits this well is true of a landmark, if perhaps under ink
 W_UNMENTIONED = -6.0  # "them" for something that has not been talked of
 
 

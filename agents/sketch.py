@@ -1,16 +1,10 @@
 """Strokes for what people say and the built-in speakers never do: around, past, as far as, and halfway."""
 
-from typing import Any
-
 import numpy as np
 
 from ..game.acts import NAMES, POINTS, Act
 from ..game.turns import DISTANCES
 from .resolver import BERTH
-
-
-def side_of(landmark: complex, point: complex) -> Any:
-    return max(("above", "below", "left", "right"), key=lambda side: ((point - landmark) / POINTS[side]).real)
 
 
 def sketch(act: Act, pen: complex, course: complex, goal: complex | None, radius: float) -> list[complex]:

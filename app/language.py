@@ -55,8 +55,9 @@ def follow(
         from ..game.drawing.picture import draw_lines, save_picture
 
         save_picture(draw_lines(sheet.as_pair(), lines), out)
+    pair = MapPair.load(file) if record else None
     for path, dialogue, points, line in zip(transcripts, dialogues, drawn, lines, strict=True):
-        saved = record and write_record(MapPair.load(file), dialogue, points, record, path.stem)
+        saved = record and pair and write_record(pair, dialogue, points, record, path.stem)
         if as_json:
             print_json({"route": to_pairs(line)})
         else:

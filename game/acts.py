@@ -11,7 +11,7 @@ from .errors import MapTaskError
 from .geometry import COMPASS
 from .lexicon import HIDDEN, Lexicon, Value
 from .settings import Role
-from .turns import MAX_ACTS
+from .turns import DISTANCES, LONG, MAX_ACTS
 
 Kind: TypeAlias = Literal[
     "instruct", "retry", "add", "guess", "okay", "which", "not_found", "hidden", "differs", "again", "undo",
@@ -62,6 +62,10 @@ POINTS: dict[str | None, complex] = {
     if COMPASS[code]
 }
 ACT_FIELDS = ("kind", "heading", "side", "distance")
+
+
+def nearest_distance(units: float) -> Distance:
+    return NAMES["distance"][1 + np.abs(DISTANCES[1 : LONG + 1] - units).argmin()]
 
 
 class Description(BaseModel):

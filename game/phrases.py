@@ -4,12 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-import numpy as np
-
-from .acts import NAMES, POINTS, Description
+from .acts import NAMES, POINTS, Description, nearest_distance
 from .lexicon import CATEGORIES, DATA, PAGE, THING, UNKNOWN, Lexicon
 from .tokens import Token, rewrite, tags
-from .turns import DISTANCES, LONG
 
 POINTING = ("that", "this", "those", "these")
 INCH = 5.5  # units, on the A3 pages of the HCRC corpus
@@ -33,7 +30,7 @@ def meanings(tokens: list[Token], wanted: str) -> list[Any]:
 def measured(run: list[Token]) -> list[Token]:
     [unit], numbers = (token.word for token in run if token.tag == "U"), meanings(run, "#")
     units = ((sum(numbers) or 1) + (tags(run).startswith(("TU&", "1U&")))) * (INCH if unit.startswith("inch") else 2.2)
-    return [Token("x", NAMES["distance"][1 + np.abs(DISTANCES[1 : LONG + 1] - units).argmin()])]
+    return [Token("x", nearest_distance(units))]
 
 
 def settle_right(tokens: list[Token], typed: bool) -> list[Token]:

@@ -90,6 +90,11 @@ class Session:
         return self.games.line()
 
     @property
+    def agreed(self) -> int:
+        """Instructions acknowledged on this map, and not taken back."""
+        return int(self.games.referees["agreed"][0])
+
+    @property
     def over(self) -> bool:
         return bool(self.games.over[0])
 

@@ -49,7 +49,7 @@ class Following(Screen):
         self.session, self.then, self.panel_open = session, then, panel
         self.pad, self.panel = Pad(session.current.pair), BeliefPanel()
         self.noted: list[Act] = []  # remarks that wait for the next acknowledgement
-        self.strokes, self.scrolled = 0, 0
+        self.scrolled = 0
         self.listen()
 
     def listen(self) -> None:
@@ -87,7 +87,6 @@ class Following(Screen):
 
     def acknowledge(self) -> None:
         """With nothing drawn it still leaves a dot, so that undoing it rubs out nothing else."""
-        self.strokes += 1
         self.reply([Act(kind="okay"), *self.noted], self.pad.lift() or [self.pad.pen])
 
     def remark(self, act: Act) -> None:
@@ -104,15 +103,13 @@ class Following(Screen):
         self.entry.unfocus()
         if text:
             acts = self.session.understand(text, "follower")
-            kinds = {act.kind for act in acts}
-            self.strokes = max(0, self.strokes - ("undo" in kinds)) + ("okay" in kinds)
-            self.reply(acts, (self.pad.lift() or [self.pad.pen]) if "okay" in kinds else [], text)
+            okay = any(act.kind == "okay" for act in acts)
+            self.reply(acts, (self.pad.lift() or [self.pad.pen]) if okay else [], text)
 
     def undo(self) -> None:
         if self.pad.stroke:
             self.pad.lift()
-        elif self.strokes:
-            self.strokes -= 1
+        elif self.session.agreed:
             self.reply([Act(kind="undo")], [])
 
     def choose(self, landmark: int | None) -> None:
@@ -171,7 +168,7 @@ class Following(Screen):
 
     def update(self, seconds: float) -> bool:
         self.panel.update(seconds)
-        if self.undo_button.is_enabled != bool(self.strokes or self.pad.stroke):
+        if self.undo_button.is_enabled != bool(self.session.agreed or self.pad.stroke):
             (self.undo_button.disable if self.undo_button.is_enabled else self.undo_button.enable)()
         return self.pad.update(seconds)
 
