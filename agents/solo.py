@@ -10,7 +10,7 @@ from ..game.acts import NAMES, Act, Heading, Role, Side, check_turn, pack, unpac
 from ..game.compiled import Array, Record
 from ..game.convert import landmarks_of, legs_of, passed_by, route_of
 from ..game.errors import MapTaskError, blaming
-from ..game.geometry import to_pairs, to_points
+from ..game.geometry import resampled, to_pairs, to_points
 from ..game.lexicon import IMAP, Lexicon
 from ..game.maps import Landmark, Point
 from ..game.turns import MAX_STROKE
@@ -65,8 +65,7 @@ def pack_reply(acts: Sequence[Act], stroke: object, lexicon: Lexicon, reply: Rec
     if not np.isfinite(points).all():
         raise MapTaskError("a stroke has a point that is not a finite number")
     if len(points) > MAX_STROKE:
-        along = np.append(0, np.abs(np.diff(points)).cumsum())
-        points = np.interp(np.linspace(0, along[-1], MAX_STROKE), along, points)
+        points = resampled(points, MAX_STROKE)
     pack(acts, lexicon, reply["turn"])
     reply["stroke"]["count"], reply["stroke"]["points"][: len(points)] = len(points), points
 

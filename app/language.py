@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..game.errors import MapTaskError
+from ..game.errors import MapTaskError, blaming
 from .terminal import JsonOption, print_json, print_table
 
 
@@ -49,7 +49,10 @@ def follow(
     if not transcripts:
         raise MapTaskError("name one or more transcripts after the map")
     sheet, dialogues = FollowersMap.load(file), [read_transcript(path) for path in transcripts]
-    drawn = [sheet.follow(dialogue) for dialogue in dialogues]
+    drawn = []
+    for path, dialogue in zip(transcripts, dialogues, strict=True):
+        with blaming(path):
+            drawn.append(sheet.follow(dialogue))
     lines = [sheet.line(points) for points in drawn]
     if out:
         from ..game.drawing.picture import draw_lines, save_picture

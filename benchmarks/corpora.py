@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
+from maptask.agents.overhearer.consensus import route_distance
 from maptask.game.geometry import to_points
 from maptask.game.lexicon import IMAP
 from maptask.game.parser import parse
 from maptask.game.transcript import read_transcript
 from maptask.lab.estimate import Estimate
-from maptask.lab.follow import FollowersMap, route_distance
+from maptask.lab.follow import FollowersMap
 from maptask.lab.trials import read_trials, resolve
 
 HELD_OUT = ("m3", "m7", "m11", "m15")  # the four maps of one route, on which no prior was tuned

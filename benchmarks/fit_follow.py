@@ -1,23 +1,25 @@
-"""Fit the priors of `maptask follow` on two of the HCRC corpus's routes.
+"""Set the priors of `maptask follow` on two of the HCRC corpus's routes, by an evolution strategy on their logs.
 
-Give the folder that holds hcrc/, then any step factors. It starts from the present values.
+Give the folder that holds hcrc/, then the number of rounds. It starts from the present values.
 """
 
 import json
 import sys
-from dataclasses import asdict, replace
+from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
 from corpora import HELD_OUT
 from joblib import Parallel, delayed
 
-from maptask.agents.trace import Priors, gather_clues
+from maptask.agents.overhearer.consensus import route_distance
+from maptask.agents.overhearer.priors import Priors
+from maptask.agents.overhearer.trace import gather_clues
 from maptask.game.geometry import to_points
 from maptask.game.transcript import read_transcript
-from maptask.lab.follow import FollowersMap, route_distance
+from maptask.lab.follow import FollowersMap
 
-CHANCES = ("moves", "drifts", "echo", "arrives")
+SPREAD, RATE = 0.15, 0.06
 
 
 def load(path):
@@ -28,17 +30,18 @@ def load(path):
     return sheet, gather_clues(read_transcript(path), sheet.follower), to_points(route)
 
 
-def distance(cases, priors):
-    return np.mean([route_distance(sheet.line(sheet.trace(clues, priors)), route) for sheet, clues, route in cases])
+def both_ways(sheet, clues, route, logs, nudge):
+    options = (Priors(*np.exp(logs + way * SPREAD * nudge).tolist()) for way in (1, -1))
+    return [route_distance(sheet.line(sheet.trace(clues, priors)), route) for priors in options]
 
 
 if __name__ == "__main__":
     cases = [load(path) for path in sorted(Path(sys.argv[1]).glob("hcrc/*/*.txt")) if path.parent.name not in HELD_OUT]
-    best, least = Priors(), distance(cases, Priors())
-    for factor in map(float, sys.argv[2:] or (1.6, 1.3)):  # one prior at a time, up and down
-        for name in asdict(best):
-            values = [round(getattr(best, name) * each, 3) for each in (factor, 1 / factor)]
-            options = [replace(best, **{name: min(value, 1) if name in CHANCES else value}) for value in values]
-            distances = Parallel(2)(delayed(distance)(cases, option) for option in options)
-            least, best = min([(least, best), *zip(distances, options, strict=True)], key=lambda each: each[0])
-        print(f"{least:.2f} with {best}", flush=True)
+    logs, rng, rounds = np.log(astuple(Priors())), np.random.default_rng(0), int(sys.argv[2])
+    for done in range(rounds):
+        nudges = rng.choice([-1.0, 1.0], (len(cases), len(logs)))
+        jobs = (delayed(both_ways)(*case, logs, nudge) for case, nudge in zip(cases, nudges, strict=True))
+        distances = np.array(Parallel(2)(jobs))
+        gains = distances[:, 1] - distances[:, 0]
+        logs += RATE * (1 - 0.7 * done / rounds) * (gains @ nudges) / np.linalg.norm(gains)
+        print(f"{distances.mean():.2f} near {Priors(*(float(f'{each:.2g}') for each in np.exp(logs)))}", flush=True)

@@ -92,3 +92,13 @@ def to_points(pairs: object) -> Array:
 
 def to_pairs(points: object) -> list[tuple[float, float]]:
     return [(point.real, point.imag) for point in np.asarray(points, complex).tolist()]
+
+
+def distances_along(line: Array) -> Array:
+    return np.append(0, np.abs(np.diff(line)).cumsum())
+
+
+def resampled(line: Array, points: int, values: Array | None = None) -> Array:
+    """The line at that many evenly spaced points; or `values`, one for each of its old points, at the new ones."""
+    along = distances_along(line)
+    return np.interp(np.linspace(0, along[-1], points), along, line if values is None else values)

@@ -36,6 +36,12 @@ class Part(BaseModel):
         return cls.gather({str(respell(key)): data[key] for key in data}) if isinstance(data, dict) else data
 
     @classmethod
+    def load(cls, path: Path | str) -> Self:
+        text = read_text(Path(path), MEGABYTES)
+        with blaming(path):
+            return cls.model_validate_json(text)
+
+    @classmethod
     def gather(cls, data: dict[str, Any]) -> dict[str, Any]:
         return data
 
@@ -149,12 +155,6 @@ class MapPair(Part):
     def room(self) -> Room:
         needs = max(len(self.giver), len(self.follower)), len(self.legs), len(self.route)
         return USUAL if all(need <= most for need, most in zip(needs, USUAL, strict=True)) else LARGE
-
-    @classmethod
-    def load(cls, path: Path | str) -> Self:
-        text = read_text(Path(path), MEGABYTES)
-        with blaming(path):
-            return cls.model_validate_json(text)
 
     def to_json(self) -> str:
         """With a line for each landmark, leg and blot, so that people can read and edit it."""

@@ -43,6 +43,8 @@ def settle_right(tokens: list[Token], typed: bool) -> list[Token]:
         if typed:
             aimed |= cue in ("add", "retry", "no") or before in "nvp"
             aimed |= bool(re.match(",?(?:[sgitnvp]|le*o)|T?[#1]U", after))
+        elif before not in "gTt" and after[0] in "usgicv":  # in speech, "right up" is all the way up
+            aimed = False
         if token.word != "right" or token.tag != "l" or aimed or (typed and before == "." and after[0] in " ."):
             kept.append(token)
     return kept
@@ -61,7 +63,7 @@ def group(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Tok
         "F[giT_]*l|lF|F": lambda run: value("orientation", meanings(run, "l")),
         r"[vn](?=[Tgrusltci])": lambda run: [Token("s", "around")] if run[0].word == "round" else run,
         ".+": lambda run: settle_right(run, typed),
-        r"(?<=[tlpec])oT?w|[ig]Tw": lambda run: [Token("e")] * (run[0].tag == "o"),  # "of the page" marks an edge
+        r"(?<=[tlpec])oT?w|[ig]Tw": lambda run: [Token("e", word="page")] * (run[0].tag == "o"),  # "of the page"
         r"[ig]?T?(?:t?l|t|c{1,2})e*o": lambda run: [Token("s", nearest("side", meanings(run, "tlc")))],
         r"T(?![tlecp!vn1_ru])": lambda run: [Token("r")] * (run[0].word in POINTING),  # "that", on its own
     }
@@ -139,6 +141,7 @@ def find_phrases(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> l
 
     def heading(run: list[Token]) -> list[Token]:
         way = nearest("heading", meanings(run, "ucl") or meanings(run, "t"))
-        return [Token("h", way)] if way else [Token("h", each) for each in meanings(run, "ucl")]
+        words = " ".join(token.word for token in run)
+        return [Token("h", each, words) for each in ([way] if way else meanings(run, "ucl"))]
 
     return rewrite(tokens, r"(?:g?T)?[uclt]e*(?:&?m?g?T?[ucl]e*)?", heading)

@@ -58,7 +58,7 @@ def values_of(lexicon: Lexicon) -> Iterator[tuple[str, Token]]:
             usual = (CATEGORIES | DATA["general"]).get(value, {}).get("one") or word_for(attribute, value)
             others = entries(synonyms.get(attribute, {}).get(str(value), usual))
             # A bare digit or direction seldom names a row or an orientation.
-            for word in {usual, str(value), *others} - ({usual} if split(usual)[:1] in RESERVED else set()):
+            for word in sorted({usual, str(value), *others} - ({usual} if split(usual)[:1] in RESERVED else set())):
                 token = Token("n" if attribute == "category" else "v", (attribute, value), word)
                 if value not in (THING, UNKNOWN, PAGE, START) and attribute != "number":
                     yield from ((form, token) for form in (word, plural(word), word.removesuffix("s")))
@@ -76,13 +76,14 @@ def phrasebook(lexicon: Lexicon, role: Role) -> dict[Phrase, Token]:
     for key, listed in VOCABULARY["number"].items():
         book |= {split(entry): Token("#", float(key), entry) for entry in [key, *entries(listed)]}
     book |= {(word,): Token("a", name) for name in lexicon.attributes[1:] for word in (name, name.replace("our", "or"))}
-    book |= {phrase: Token("n", ("category", START)) for phrase in [("start",), ("starting", "point")]}
+    book |= {split(entry): Token("n", ("category", START)) for entry in entries(VOCABULARY["start"])}
     named = {value for value in lexicon.terms["category"] if value not in CATEGORIES and lexicon.domain == "imap"}
     for word, token in values_of(lexicon):
-        phrase, (_, value) = split(word), token.meaning
+        phrase, (_, value), noun = split(word), token.meaning, token.tag == "n"
+        taken = book.get(phrase, token).meaning != token.meaning
         if lexicon.domain != "imap" and value in DATA["general"]:
             book[phrase] = Token("1")
-        elif value not in named or phrase not in book or (len(phrase) > 1 and book[phrase].tag == "n"):
+        elif not (noun and value in named and taken) or (len(phrase) > 1 and book[phrase].tag == "n"):
             book[phrase] = token
         elif value not in lexicon.covers:  # a landmark called "well" is one only after an article
             book |= {(article, *phrase): token for article in ("the", "a", "an")}

@@ -6,14 +6,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from pydantic import ConfigDict, Field
 
-from ..agents.overhear import Clue
-from ..agents.trace import Priors, gather_clues, trace
+from ..agents.overhearer.clues import Clue
+from ..agents.overhearer.priors import Priors
+from ..agents.overhearer.trace import gather_clues, trace
 from ..game.acts import Act
 from ..game.compiled import Array
-from ..game.errors import blaming
-from ..game.files import read_text
 from ..game.geometry import to_pairs, to_points
-from ..game.maps import MEGABYTES, Extent, Landmark, MapPair, Part, Point, Polygon, fit_radius
+from ..game.maps import Extent, Landmark, MapPair, Part, Point, Polygon, fit_radius
 from ..game.parser import parse
 from ..game.record import Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
 from ..game.rules import TURNS_PER_LEG
@@ -36,12 +35,6 @@ class FollowersMap(Part):
     follower: list[Landmark] = Field(min_length=1, max_length=LARGE.landmarks)
     ink: list[Polygon] = Field(default=[], max_length=1000)
 
-    @classmethod
-    def load(cls, path: Path) -> "FollowersMap":
-        text = read_text(path, MEGABYTES)
-        with blaming(path):
-            return cls.model_validate_json(text)
-
     def trace(self, clues: list[Clue], priors: Priors) -> Points:
         return trace(clues, complex(*self.size), complex(*self.start), self.follower, priors)
 
@@ -54,20 +47,6 @@ class FollowersMap(Part):
     def as_pair(self) -> MapPair:
         """Enough of one to draw the follower's page."""
         return MapPair.model_construct(**dict(self), radius=fit_radius(to_points([each.at for each in self.follower])))
-
-
-def route_distance(drawn: Array, route: Array, points: int = 100) -> float:
-    """Both lines at evenly spaced points, aligned by dynamic time warping: the total distance, for each point."""
-
-    def resampled(line: Array) -> Array:
-        along = np.append(0, np.abs(np.diff(line)).cumsum())
-        return np.interp(np.linspace(0, along[-1], points), along, line)
-
-    totals = np.append(0, np.full(points, np.inf))
-    for gaps in np.abs(resampled(drawn)[:, None] - resampled(route)):
-        sums = gaps.cumsum()
-        totals = np.append(np.inf, sums + np.minimum.accumulate(np.minimum(totals[:-1], totals[1:]) + gaps - sums))
-    return float(totals[-1]) / points
 
 
 def write_record(pair: MapPair, dialogue: Transcript, points: Points, folder: Path, stem: str) -> Path:

@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from maptask.agents.overhearer.consensus import route_distance
+from maptask.agents.overhearer.trace import gather_clues
 from maptask.game.transcript import read_transcript
-from maptask.lab.follow import route_distance
+from maptask.lab.follow import FollowersMap
 from maptask.lab.reproduce import underspecification
 
 DATA = Path(os.environ.get("MAPTASK_DATA", Path(__file__).parents[2] / "shared/data"))
@@ -65,6 +67,28 @@ def test_follow_places_a_landmark_it_lacks_and_needs_only_its_own_map(run):
     assert "1 of 1" in run("replay records/talk.jsonl --verify") and Path("line.png").exists()
 
 
+def test_follow_is_not_drawn_to_its_own_copy_of_a_landmark_that_the_giver_has_twice(run):
+    Path("talk.txt").write_text(TALK)
+    Path("map.json").write_text(json.dumps(MAP | {"follower": [*LANDMARKS, {"name": "yurt", "at": [8, 8]}]}))
+    [drawn] = lines(run("follow map.json talk.txt --json"))
+    assert abs(np.array(drawn["route"]) @ [1, 1j] - (8 + 8j)).min() > 25
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("start sloping up", [(None, -1j, "named")]),
+        ("go right down the page", [(None, 1j, "named")]),
+        ("go round the lake", [("east lake", 0, "rounded")]),
+        ("until you're level with the mill", [("old mill", 0, "level")]),
+        ("not underneath the mill", []),
+    ],
+)
+def test_what_is_overheard(text, expected):
+    landmarks = FollowersMap(**MAP | {"follower": [*LANDMARKS, {"name": "round rocks", "at": [9, 9]}]}).follower
+    assert [(each.name, each.heading, each.manner) for each in gather_clues([("giver", text)], landmarks)] == expected
+
+
 def test_a_transcript_as_people_save_it_means_the_same(refused):
     Path("clean.txt").write_text(TALK)
     Path("saved.txt").write_bytes(
@@ -87,7 +111,7 @@ def test_real_dialogues_can_be_followed_and_replayed(run):
     route = np.array(json.loads((folder / "map.json").read_text())["route"]) @ [1, 1j]
     files = shlex.join(map(str, [folder / "map.json", *folder.glob("*.txt")]))
     drawn = lines(run(f"follow {files} --json --record records"))
-    assert np.mean([route_distance(np.array(each["route"]) @ [1, 1j], route) for each in drawn]) < 9
+    assert np.mean([route_distance(np.array(each["route"]) @ [1, 1j], route) for each in drawn]) < 6.1
     assert all("1 of 1" in run(f"replay {path} --verify") for path in Path("records").iterdir())
 
 

@@ -14,8 +14,7 @@ from maptask.app.window.play import Game
 from maptask.app.window.results import Reveal, Summary
 from maptask.app.window.stage import Stage
 from maptask.app.window.viewer import Viewer
-from maptask.game.drawing.outlines import distances_along
-from maptask.game.geometry import to_points
+from maptask.game.geometry import distances_along, to_points
 from maptask.game.record import Episode
 from maptask.game.settings import Settings
 from maptask.lab.replay import verify

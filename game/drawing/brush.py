@@ -7,9 +7,9 @@ import numpy as np
 import pygame
 
 from ..compiled import Array
-from ..geometry import to_pairs
+from ..geometry import distances_along, to_pairs
 from ..lexicon import Value
-from .outlines import box, distances_along, oval
+from .outlines import box, oval
 from .style import COLOURS, INK, RGB, WHITE, blend
 
 EDGE = 5.0  # the width of an outline

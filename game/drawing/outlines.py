@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..compiled import Array
+from ..geometry import distances_along
 
 
 def path(text: str) -> Array:
@@ -12,10 +13,6 @@ def path(text: str) -> Array:
         x, y = word.rstrip("!").split(",")
         points += [complex(float(x), float(y))] * (2 if word.endswith("!") else 1)
     return np.array(points)
-
-
-def distances_along(points: Array) -> Array:
-    return np.cumsum(np.abs(np.diff(points, prepend=points[0])))
 
 
 def spaced(points: Array, step: float) -> Array:

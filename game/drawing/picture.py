@@ -11,12 +11,12 @@ from ..acts import Role
 from ..compiled import Array
 from ..errors import MapTaskError
 from ..files import unused
-from ..geometry import to_points
+from ..geometry import distances_along, to_points
 from ..maps import Landmark, MapPair
 from ..scoring import Score
 from ..settings import ROLES
 from .lines import WIDTH, draw_dot, draw_line
-from .outlines import distances_along, path
+from .outlines import path
 from .page import draw_land, draw_page, draw_words
 from .style import BACKDROP, HIT, MISS, PAPER, PEN, ROUTE, TEXT, WHITE, blend, font
 
