@@ -5,14 +5,13 @@ from typing import cast
 
 import numpy as np
 
-from ..game.acts import Act, Description, nearest_distance, pack, unpack, unpack_act
-from ..game.compiled import Array, Record
-from ..game.convert import landmarks_of, passed_by
-from ..game.geometry import to_points
+from ..game.acts import Act, nearest_distance, pack, unpack, unpack_act
+from ..game.compiled import Array
+from ..game.convert import passed_by
 from ..game.lexicon import IMAP, Lexicon
 from ..game.record import Beliefs
 from .meaning import TRUE_ENOUGH, Scene
-from .planner import REANCHOR, STAND_IN, Planner
+from .planner import Planner
 from .protocol import Memory, Speaker
 
 ASIDES = ("ask", "tell", "yes", "greet", "unclear", "check", "which_side", "which_way", "how_far")
@@ -51,22 +50,25 @@ class Answering(Speaker):
 
     def observe(self, views: Array, memory: Memory) -> None:
         heard = unpack(views[0]["heard"], self.lexicon)
-        answers = [self.answer(act, views[0], memory["plans"][0]) for act in heard if act.kind in ASIDES][:4]
+        answers = [self.answer(act, views, memory) for act in heard if act.kind in ASIDES][:4]
         # "No, not that one" calls for a repair, as any failed try does.
         wrong = any(act.kind == "check" for act in heard) and Act(kind="no") in answers
         memory["answers"][0], memory["waiting"][0] = answers, all(act.kind in ASIDES for act in heard) and not wrong
         if not memory["waiting"][0]:
             self.speaker.observe(views, memory)
 
+    def meant(self, views: Array, memory: Memory, game: int) -> tuple[int, ...]:
+        return self.speaker.meant(views, memory, game)
+
     def beliefs(self, memory: Memory, game: int) -> Beliefs | None:
         return self.speaker.beliefs(memory, game)
 
-    def answer(self, act: Act, view: Record, plan: Record) -> Act:
+    def answer(self, act: Act, views: Array, memory: Memory) -> Act:
+        view, plan = views[0], memory["plans"][0]
         standing, leg = unpack_act(plan["instruction"], self.lexicon), view["legs"][plan["leg"]]
         if act.kind in ("check", "ask", "tell"):
-            stand_in = plan["said"]["move"] == REANCHOR
-            meant = [int(plan["circles"][STAND_IN]["target"])] if stand_in else list(passed_by(leg))
-            fits = self.weigh(act.landmarks[0], view)
+            fits = Scene.on_sheet(view, self.lexicon).weigh(act.landmarks[0])
+            meant = list(self.meant(views, memory, 0) or passed_by(leg))
             return Act(kind="yes" if fits[meant if act.kind == "check" else np.s_[:]].max() > TRUE_ENOUGH else "no")
         if act.kind == "which_side" and standing.side:
             return Act(kind="add", side=standing.side)
@@ -75,8 +77,3 @@ class Answering(Speaker):
             distance = nearest_distance(abs(leg["at"] - start))
             return Act(kind="add", heading=standing.heading, distance=distance if act.kind == "how_far" else None)
         return Act(kind="greet" if act.kind == "greet" else "unclear")
-
-    def weigh(self, description: Description, view: Record) -> Array:
-        landmarks = landmarks_of(view, self.lexicon)
-        spots, size = to_points([each.at for each in landmarks]), complex(view["sheet"]["size"])
-        return Scene([each.attributes for each in landmarks], spots, size, self.lexicon).weigh(description)

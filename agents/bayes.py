@@ -10,8 +10,9 @@ from pydantic.dataclasses import dataclass
 from ..game.compiled import Array, Record, assign, helper, kernel, struct, whole
 from ..game.lexicon import COLOUR
 from ..game.turns import AGAIN, OKAY, UNDO
+from .describe import SETS
 from .evidence import Observant, ink_chance
-from .foresight import CHOICE_FEATURES, CHOICE_MOVES, GUESS_COST, SET_NAMES, SETS, TRIAL, choices_for, rehearse, try_on
+from .foresight import CHOICE_FEATURES, CHOICE_MOVES, GUESS_COST, SET_NAMES, TRIAL, choices_for, rehearse, try_on
 from .imagine import GUESSES, IMAGINATION, MANNERS, close_leg, imagine, misfit, open_leg, set_scene
 from .planner import TRIES, is_forced, is_news, says
 from .protocol import Amount, Memory, Share, as_record

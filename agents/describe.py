@@ -12,6 +12,7 @@ import numpy as np
 from ..game.compiled import Record, clear, helper, struct, whole
 from ..game.geometry import COMPASS, cross, dot, square
 from ..game.lexicon import CATEGORY, COLOUR, IMAP, SLOTS
+from ..game.turns import W_ATTRIBUTE, W_CATEGORY, W_PLACE, W_RELATION
 from ..game.views import NOBODY, gather
 from .resolver import NEAR, NEXT_TO
 
@@ -24,17 +25,28 @@ ATTRIBUTES = (1 << SLOTS) - 2
 Way: TypeAlias = Literal["colour", "critical", "place", "relation"]
 WAYS = {"colour": 1 << COLOUR, "critical": ATTRIBUTES & ~(1 << COLOUR), "place": 1 << PLACE, "relation": 1 << RELATION}
 
+SETS = 1 << len(WAYS)
+SET_FEATURES = np.array([sum(mask for bit, mask in enumerate(WAYS.values()) if n >> bit & 1) for n in range(SETS)])
+CRITICAL = WAYS["critical"]
+WORDS = np.full(FEATURES, W_ATTRIBUTE)  # that each feature takes
+WORDS[[PLACE, RELATION]] = W_PLACE, W_RELATION + W_CATEGORY + W_ATTRIBUTE
+
 MEMBERS = 48
+BESIDE = 0.9 * NEXT_TO  # a relatum is this near, so that the listener will agree that it is next to the target
+BY_COLOUR, BY_OTHER = 1, 2
 PLACE_MARGIN = 0.5  # radii by which a landmark must stand out to be "the upper one"
 CIRCLE = struct(
     target=np.int64,
     relatum=np.int64,
+    onward=np.int64,  # the relatum's own relatum
     attributes=np.int64,  # those that the target has
     count=np.int64,
     distractors=np.int64,
     same=(np.int64, SLOTS),  # the members that share each attribute with the target
-    related=(np.int64, SLOTS),  # kept by `related`, which is costly; -1 until then
+    related=(np.int64, (2, 2)),  # kept by `related`, which is costly; -1 until then
     level=(np.int64, 5),  # the members that the target is not clearly beyond, in each direction
+    far_count=np.int64,  # distractors beyond the circle
+    far=(np.int16, 16),  # by how they are like the target, and in the upper bits how a neighbour is like the relatum
     members=(np.int16, MEMBERS),
 )
 
@@ -62,12 +74,13 @@ def survey(sheet: Record, target: int, partner: int, viewpoint: complex, circle:
 
     The `partner` of a leg between two landmarks is no distractor.
     """
-    centre, nearest, found = sheet.at[target], (NEXT_TO * sheet.spacing * 0.9) ** 2, sheet.found[0]
+    centre, nearest, found = sheet.at[target], (BESIDE * sheet.spacing) ** 2, sheet.found[0]
     clear(circle)
-    circle.target, circle.relatum = target, NOBODY
+    circle.target, circle.relatum, circle.onward = target, NOBODY, NOBODY
+    circle.related[0, 0] = circle.related[0, 1] = circle.related[1, 0] = circle.related[1, 1] = -1
     circle.count = min(MEMBERS, gather(sheet, centre, NEAR * sheet.spacing, target, found))
     for slot in range(SLOTS):
-        circle.related[slot], mine = -1, sheet.values[slot, target]
+        mine = sheet.values[slot, target]
         circle.attributes |= (slot > CATEGORY and mine > 0) << slot
         for k in range(circle.count if mine else 0):
             circle.same[slot] |= (sheet.values[slot, found[k]] == mine) << k
@@ -106,30 +119,45 @@ def place_among(circle: Record, members: int) -> int:
 
 
 @helper
-def relatum_attribute(sheet: Record, circle: Record, features: int) -> int:
+def relatum_attribute(sheet: Record, relatum: int, features: int) -> int:
     """A relatum gets one attribute: its last among the features in use, or failing that its last of all."""
     used = last = 0
     for slot in range(CATEGORY + 1, SLOTS):
-        if sheet.values[slot, circle.relatum] > 0:
+        if sheet.values[slot, relatum] > 0:
             used, last = (slot if features >> slot & 1 else used), slot
     return used or last
 
 
 @helper
-def related(sheet: Record, circle: Record, slot: int) -> int:
-    """The members that are also next to something with the relatum's category and that attribute."""
-    if circle.related[slot] < 0:
-        values, members, found = sheet.values, 0, sheet.found[0]
-        for i in found[
-            : gather(sheet, sheet.at[circle.target], (NEAR + NEXT_TO) * sheet.spacing, whole(NOBODY), found)
-        ]:
-            like = values[slot, i] == values[slot, circle.relatum]
-            if like & (values[CATEGORY, i] == values[CATEGORY, circle.relatum]):
+def resembles(sheet: Record, index: int, relatum: int, slot: int) -> bool:
+    values = sheet.values
+    return (values[slot, index] == values[slot, relatum]) & (values[CATEGORY, index] == values[CATEGORY, relatum])
+
+
+@helper
+def leads_on(sheet: Record, circle: Record, index: int, slot: int) -> bool:
+    """Whether a landmark is next to something like the relatum's own relatum."""
+    slot, found, like = relatum_attribute(sheet, circle.onward, 1 << slot), sheet.found[1], False
+    for k in range(gather(sheet, sheet.at[index], NEXT_TO * sheet.spacing, index, found)):
+        like |= resembles(sheet, whole(found[k]), circle.onward, slot)
+    return like
+
+
+@helper
+def related(sheet: Record, circle: Record, features: int, onward: int) -> int:
+    """The members that the relation also fits; with `onward`, once it has gone on to the relatum's own relatum."""
+    slot, found = relatum_attribute(sheet, circle.relatum, features), sheet.found[0]
+    kept = whole(slot == COLOUR)
+    if circle.related[onward, kept] < 0:
+        members = 0
+        for j in range(gather(sheet, sheet.at[circle.target], (NEAR + NEXT_TO) * sheet.spacing, whole(NOBODY), found)):
+            i = whole(found[j])
+            if resembles(sheet, i, circle.relatum, slot) and (not onward or leads_on(sheet, circle, i, slot)):
                 for k in range(circle.count):
                     near = square(sheet.at[circle.members[k]] - sheet.at[i]) < (NEXT_TO * sheet.spacing) ** 2
                     members |= (near & (circle.members[k] != i)) << k
-        circle.related[slot] = members
-    return circle.related[slot]
+        circle.related[onward, kept] = members
+    return circle.related[onward, kept]
 
 
 @helper
@@ -146,13 +174,45 @@ def rivals(sheet: Record, circle: Record, features: int) -> int:
     if features >> PLACE & 1 and place_among(circle, left):
         return 0
     if left and features >> RELATION & 1 and circle.relatum != NOBODY:
-        left &= related(sheet, circle, relatum_attribute(sheet, circle, features))
+        left &= related(sheet, circle, features, whole(circle.onward != NOBODY))
+    return left
+
+
+@helper
+def goes_onward(sheet: Record, circle: Record, features: int) -> bool:
+    """A relatum is itself described through another only where that rules out a distractor."""
+    if circle.onward == NOBODY:
+        return False
+    plain = alike(circle, features) & circle.distractors & related(sheet, circle, features, whole(0))
+    return rivals(sheet, circle, features & ~(1 << PLACE)) & plain != plain
+
+
+@helper
+def far_left(sheet: Record, circle: Record, features: int) -> int:
+    """Place is among neighbours, so it rules out none of these."""
+    attributes, left = features & circle.attributes, 0
+    shared = BY_COLOUR * (attributes >> COLOUR & 1) + BY_OTHER * (attributes & CRITICAL > 0)
+    if features >> RELATION & 1 and circle.relatum != NOBODY:
+        shared |= (BY_COLOUR if relatum_attribute(sheet, circle.relatum, features) == COLOUR else BY_OTHER) << 2
+    for kind in range(len(circle.far)):
+        left += circle.far[kind] * (kind & shared == shared)
     return left
 
 
 @helper
 def distractors_left(sheet: Record, circle: Record, features: int) -> int:
-    return count_bits(rivals(sheet, circle, features) & circle.distractors)
+    near = count_bits(rivals(sheet, circle, features) & circle.distractors)
+    return near + far_left(sheet, circle, features) if circle.far_count else near
+
+
+@helper
+def own_attributes(sheet: Record, circle: Record) -> int:
+    """The fewest attributes that do as well as all of them."""
+    best = 0
+    for number in range(1, 4):
+        if distractors_left(sheet, circle, SET_FEATURES[number]) < distractors_left(sheet, circle, best):
+            best = SET_FEATURES[number]
+    return best
 
 
 @helper

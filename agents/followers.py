@@ -10,9 +10,12 @@ from ..game.geometry import BETWEEN
 from ..game.lexicon import CATEGORY, COLOUR, HIDDEN, IMAP, SLOTS
 from ..game.turns import ACT, AGAIN, DIFFERS, GUESS, INSTRUCT, NOT_FOUND, OKAY, UNSEEN, WHICH, add_act, take_in
 from ..game.views import NOBODY
+from .context import EVERY_SOURCE
 from .pen import draw_instruction
 from .protocol import Amount, Follower, Memory, Share, as_record
 from .resolver import CANDIDATES, LISTENER, READING, best_guess, candidate, lead, perceive, resolve, runner_up
+from .salience import rate_landmarks
+from .surroundings import measure_likeness
 
 # Responses, by number. Those below ALONG draw past the candidate of that rank.
 ALONG, EXPLAIN, ASK_WHICH, DENY, ASK_AGAIN, RESPONSES = range(CANDIDATES, CANDIDATES + 6)
@@ -150,6 +153,10 @@ def begin_maps(views: Array, minds: Array) -> None:
         if views[i].turn == 0:
             minds[i].listener.key = mix(views[i].stream.state, -7)
             face_map(minds[i])
+            listener = minds[i].listener
+            listener.likeness = measure_likeness(views[i].sheet) if listener.infers else 0.0
+            if listener.swayed:
+                rate_landmarks(views[i].sheet, whole(EVERY_SOURCE))
 
 
 @dataclass(frozen=True)
@@ -167,6 +174,8 @@ class Listener(Follower):
     wobble: Amount = 0.3  # units
     colour_blind: Share = 0.0  # the share of landmarks whose colour it cannot make out
     miscounts: Share = 0.0  # the share of groups that it counts one too many or too few
+    infers: bool = True  # what a thick blot hides, from the landmarks around it
+    swayed: Amount = 0.0  # the weight that it gives to how much a candidate stands out
 
     def memory(self, count: int) -> Memory:
         minds = np.zeros(count, MIND)
@@ -174,6 +183,7 @@ class Listener(Follower):
         listeners = minds["listener"]
         minds["reading"]["keep"], listeners["astray"], listeners["passed"] = 2, SURE, NOBODY
         listeners["blind"][:, COLOUR], listeners["slip"][:, IMAP.slot("number")] = self.colour_blind, self.miscounts
+        listeners["infers"], listeners["swayed"] = self.infers, self.swayed
         return {"minds": minds}
 
     def begin(self, views: Array, memory: Memory) -> None:

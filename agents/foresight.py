@@ -8,16 +8,14 @@ from ..game.compiled import Record, assign, helper, struct
 from ..game.geometry import crosses, length
 from ..game.scoring import MISS_COST, TURN_COST, WORD_COST
 from ..game.turns import ACT, STROKE, W_GUESS, add_point, count_words
-from .describe import WAYS
+from .describe import SET_FEATURES, SETS, WAYS
 from .pen import draw_instruction
 from .planner import DESCRIBE, PLAN, REANCHOR, WALK, commit
 from .resolver import READING, best_guess, candidate, lead, resolve
 
 # Every choice, by number: 16 sets of features for the leg's landmark, the same for a stand-in, then a distance.
-SETS = 1 << len(WAYS)
-SET_FEATURES = [sum(mask for bit, mask in enumerate(WAYS.values()) if number >> bit & 1) for number in range(SETS)]
 SET_NAMES = ["+".join(way for way, mask in WAYS.items() if features & mask) or "category" for features in SET_FEATURES]
-CHOICE_FEATURES = np.array(SET_FEATURES * 2 + [0])
+CHOICE_FEATURES = np.array([*SET_FEATURES, *SET_FEATURES, 0])
 CHOICE_MOVES = np.array([DESCRIBE] * SETS + [REANCHOR] * SETS + [WALK])
 WAY_MASKS = tuple(WAYS.values())
 CHOICES = len(CHOICE_MOVES)

@@ -7,14 +7,14 @@ from ..game.geometry import COMPASS, cross, crosses, length, scaled, square, uni
 from ..game.lexicon import CATEGORY, COLOUR, SLOTS
 from ..game.turns import DISTANCES, NOT_FOUND, WHICH
 from ..game.views import NOBODY, gather, leg_start
-from .describe import ATTRIBUTES, PLACE, RELATION, WAYS, rivals
+from .context import Phrasing
+from .describe import ATTRIBUTES, CRITICAL, PLACE, RELATION, SETS, rivals
 from .evidence import Observant, different_rate, ink_chance, unseen_rate
-from .foresight import CHOICE_FEATURES, CHOICE_MOVES, CHOICES, SET_NAMES, SETS
+from .foresight import CHOICE_FEATURES, CHOICE_MOVES, CHOICES, SET_NAMES
 from .planner import FIRST, REANCHOR, SECOND, STAND_IN, TRIES, WALK, distance_word, is_forced, possible_move, says
 from .protocol import Memory, Steered
 from .resolver import NEAR, W_PASSED, travel_all
 
-CRITICAL = WAYS["critical"]
 STAND_IN_SETS = 8  # those without a relation
 THREATS = SETS + STAND_IN_SETS + 8
 SIGHT = struct(threats=(np.float32, THREATS), left=(np.int64, SETS), last=(float, 3))
@@ -107,7 +107,8 @@ def sense(view: Record, plan: Record, partner: Record, trail: Record, sight: Rec
     ink, known = ink_chance(partner, trail, leg.hinge)
     i = put(row, i, (ink, known / (known + 1), unseen_rate(partner, whole(COLOUR))))
     for slot in (COLOUR, critical):
-        i = put(row, i, (min(1.0, 2 * different_rate(partner, slot)),))
+        failing = different_rate(partner, slot) + unseen_rate(partner, slot) * (slot != COLOUR)
+        i = put(row, i, (min(1.0, 2 * failing),))
     for slot in (COLOUR, critical):
         i = put(row, i, (partner.said[slot] / (partner.said[slot] + 5),))
     turns = partner.turns + 3
@@ -138,7 +139,12 @@ def adopt(plans: Array, sights: Array, actions: Array) -> None:
 
 
 class SteeredSpeaker(Observant, Steered):
+    """It weighs every choice each turn, so richer relata would slow it by a tenth, to save under 1% of the cost."""
+
     names, actions = NAMES, CHOICES
+
+    def context(self) -> Array:
+        return Phrasing(relata=1, prominent=False).context()
 
     def memory(self, count: int) -> Memory:
         return super().memory(count) | {"actions": np.zeros(count, np.int64), "sights": np.zeros(count, SIGHT)}

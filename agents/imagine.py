@@ -14,7 +14,7 @@ from ..game.geometry import scaled, unit
 from ..game.lexicon import CATEGORY, COLOUR, HIDDEN, SLOTS
 from ..game.turns import ACT, OKAY, REPLY
 from ..game.views import NOBODY, NOWHERE, Room, copy_landmark, gather, index_sheet, leg_start, sheet_type
-from .evidence import different_rate, ink_chance
+from .evidence import different_rate, ink_chance, unseen_rate
 from .followers import ALONG, EXPLAIN, MIND, SURE, decide, face_map, hear_act, respond
 from .partners import PARTNERS
 from .planner import FEEDBACK, TRIES, says, sum_up
@@ -35,6 +35,7 @@ IMAGINATION = struct(
     copy=sheet_type(ROOM),  # of those, unchanged
     inked=(float, NEARBY),
     differs=(float, SLOTS),
+    blotted=(float, SLOTS),
     turns=np.int64,  # on this leg
     said=(ACT, TRIES + 1),
     heard=(FEEDBACK, TRIES + 1),
@@ -63,10 +64,11 @@ def set_scene(view: Record, plan: Record, partner: Record, trail: Record, scene:
         scene.nearby[k], scene.inked[k] = found[k], ink_chance(partner, trail, sheet.at[found[k]])[0]
         copy_landmark(copy, k, sheet, scene.nearby[k])
     for slot in range(CATEGORY + 1, SLOTS):
-        scene.differs[slot] = 0.0
+        scene.differs[slot] = scene.blotted[slot] = 0.0
         for k in range(scene.count):
             if copy.values[slot, k]:
                 scene.differs[slot] = min(0.99, different_rate(partner, slot))
+                scene.blotted[slot] = unseen_rate(partner, slot) * (slot != COLOUR)
                 break
 
 
@@ -96,6 +98,9 @@ def imagine_sheet(stream: Record, source: Record, scene: Record, sheet: Record) 
             if sheet.values[slot, k]:
                 alter(stream, source, sheet, k, slot)
             k += 1 + skip(stream, scene.differs[slot])
+        for k in range(scene.count if scene.blotted[slot] else 0):
+            if sheet.values[slot, k] and uniform(stream) < scene.blotted[slot]:
+                sheet.values[slot, k] = HIDDEN
     dryness = uniform(stream)  # one draw for most, as ink comes in blots
     for k in range(scene.count):
         draw = 5 * uniform(stream)

@@ -1,18 +1,22 @@
-"""Dale and Reiter's Incremental Algorithm, and two baselines that are simpler still."""
+"""Dale and Reiter's three searches for a description, and two baselines that are simpler still."""
 
 import numpy as np
 from pydantic.dataclasses import dataclass
 
 from ..game.chance import below
-from ..game.compiled import Array, Record, helper, kernel, struct, whole
+from ..game.compiled import Array, Record, helper, kernel, struct, trailing_zeros, whole
 from ..game.turns import NOT_FOUND
-from .describe import FEATURES, WAYS, Way, features_of, mask_of
+from .context import BREVITY, GREEDY, Contrasting
+from .describe import FEATURES, PLACE, RELATION, WAYS, WORDS, Way, features_of, mask_of
 from .planner import (
     DESCRIBE,
     REANCHOR,
+    SECOND,
     WALK,
     Planner,
     confusions,
+    has_second,
+    head_circle,
     is_forced,
     possible_features,
     possible_move,
@@ -26,19 +30,64 @@ from .protocol import Memory
 PREFERENCE = struct(rank=(float, FEATURES), floor=float, opening=np.int64, never=np.int64, eager=np.bool_)
 
 
+def in_order(order: tuple[Way, ...], count: int) -> Array:
+    """Preferences for those ways of describing, and no others."""
+    preferences = np.zeros(count, PREFERENCE)
+    preferences["floor"], preferences["never"] = -np.inf, mask_of(WAYS) & ~mask_of(order)
+    for position, way in enumerate(order):
+        preferences["rank"][:, features_of(way)] = -position
+    return preferences
+
+
+@helper
+def appeal(view: Record, plan: Record, preference: Record, features: int, move: int, feature: int) -> float:
+    """The greedy search takes the feature that leaves fewest distractors, and goes by preference only in a tie."""
+    rank = preference.rank[feature]
+    if plan.context.search != GREEDY or rank < preference.floor:
+        return rank
+    return rank + 1e3 * (1e4 - confusions(view, plan, features | 1 << feature, move))
+
+
+@helper
+def briefest(view: Record, plan: Record, preference: Record, start: int, usable: int, move: int) -> int:
+    """Full Brevity: of the additions that leave fewest distractors, the one in fewest words."""
+    for feature in range(1, FEATURES):
+        usable &= ~((not plan.tries and preference.rank[feature] < preference.floor) << feature)
+    best, least, added = start, 1e3 * confusions(view, plan, start, move), usable & -usable
+    while added:  # each subset of the usable features
+        cost, rest = 0.0, added
+        while rest:
+            cost += WORDS[trailing_zeros(rest)] - 1e-3 * preference.rank[trailing_zeros(rest)]
+            rest &= rest - 1
+        if cost < least:
+            cost += 1e3 * confusions(view, plan, start | added, move)
+            best, least = (start | added, cost) if cost < least else (best, least)
+        added = (added - usable) & usable
+    return best
+
+
 @helper
 def extend(view: Record, plan: Record, preference: Record, features: int, move: int) -> int:
     """Add each feature, in order of preference, that rules out a distractor. A repair always adds one if it can."""
-    start, fallback, tried = features, features, features | preference.never | plan.faulted | 1
+    start = fallback = features
+    if move == WALK:
+        return start
+    untried = head_circle(plan, move).attributes | plan.circles[SECOND].attributes * has_second(view, plan, move)
+    untried = (untried | 1 << PLACE | 1 << RELATION) & ~(features | preference.never | plan.faulted)
+    if plan.context.search == BREVITY:
+        features = briefest(view, plan, preference, start, untried, move)
+        if features != start:
+            return features
     left = confusions(view, plan, features, move)
-    while tried != (1 << FEATURES) - 1 and (left or fallback == start):
-        best = 0
-        for feature in range(1, FEATURES):
-            if not tried >> feature & 1 and (not best or preference.rank[feature] > preference.rank[best]):
-                best = feature
+    while untried and (left or fallback == start):
+        best, highest, rest = 0, -np.inf, untried
+        while rest:
+            worth = appeal(view, plan, preference, features, move, trailing_zeros(rest))
+            best, highest = (trailing_zeros(rest), worth) if worth > highest else (best, highest)
+            rest &= rest - 1
         if features and not plan.tries and preference.rank[best] < preference.floor:
             break
-        tried |= 1 << best
+        untried &= ~(1 << best)
         more = features | 1 << best
         if possible_features(view, plan, more, move) >> best & 1:
             fallback = more if fallback == start else fallback
@@ -70,7 +119,7 @@ def select_all(views: Array, plans: Array, preferences: Array) -> None:
 
 
 @dataclass(frozen=True)
-class Incremental(Planner):
+class Incremental(Planner, Contrasting):
     """Tries features in one fixed `order`. With `opening`, each first try has exactly those features instead."""
 
     order: tuple[Way, ...] = ("colour", "critical", "place", "relation")
@@ -78,11 +127,8 @@ class Incremental(Planner):
     eager: bool = False
 
     def memory(self, count: int) -> Memory:
-        preferences = np.zeros(count, PREFERENCE)
-        preferences["opening"], preferences["eager"], preferences["floor"] = mask_of(self.opening), self.eager, -np.inf
-        preferences["never"] = mask_of(WAYS) & ~mask_of(self.order)
-        for position, way in enumerate(self.order):
-            preferences["rank"][:, features_of(way)] = -position
+        preferences = in_order(self.order, count)
+        preferences["opening"], preferences["eager"] = mask_of(self.opening), self.eager
         return super().memory(count) | {"preferences": preferences}
 
     def choose(self, views: Array, memory: Memory) -> None:

@@ -13,9 +13,9 @@ import numpy as np
 
 from ..game.acts import NAMES, POINTS, Act, Description, pack, unpack
 from ..game.compiled import Array, Record, kernel
-from ..game.convert import landmarks_of, passed_by
-from ..game.geometry import bearing, to_pairs, to_points
-from ..game.lexicon import PAGE, SLOTS, START, UNKNOWN, Lexicon
+from ..game.convert import passed_by
+from ..game.geometry import bearing, to_pairs
+from ..game.lexicon import PAGE, SLOTS, START, UNKNOWN, Lexicon, Value
 from ..game.steps import amended
 from ..game.turns import REPLY
 from .followers import Listener
@@ -24,6 +24,7 @@ from .protocol import Follower
 from .resolver import W_MISMATCH, perceive
 from .sketch import sketch
 from .solo import FollowerView, SoloFollower
+from .surroundings import add_expectations
 
 OKAY = Act(kind="okay")
 BANNED, LOST = -50.0, -1.0  # a candidate that was turned down; and the odds of a long jump, as people skip landmarks
@@ -37,6 +38,12 @@ def see(views: Array, minds: Array) -> None:
     for slot in range(SLOTS):
         for i in range(sheet.count):
             sheet.values[slot, i] = perceive(sheet, minds[0].listener, i, slot)
+
+
+@kernel
+def expect(views: Array, minds: Array, slot: int, value: int, weights: Array) -> None:
+    sheet = views[0].sheet
+    add_expectations(sheet, sheet.values[slot], value, minds[0].listener.likeness, weights)
 
 
 @dataclass(kw_only=True)
@@ -68,9 +75,9 @@ class Reader:
         self.memory = self.memory or desk.follower.memory(1)
         desk.follower.begin(desk.arrays, self.memory)
         see(desk.arrays, self.memory["minds"])
-        self.mind, seen = self.memory["minds"][0], landmarks_of(desk.arrays[0], desk.lexicon)
-        self.sheet, spots = desk.arrays[0]["sheet"], to_points([each.at for each in seen])
-        self.scene = Scene([each.attributes for each in seen], spots, complex(self.sheet["size"]), desk.lexicon)
+        self.mind, self.sheet = self.memory["minds"][0], desk.arrays[0]["sheet"]
+        self.scene = Scene.on_sheet(desk.arrays[0], desk.lexicon)
+        self.scene.expected = self.expected if self.mind["listener"]["likeness"] else None
         self.task: Task | None = None
         self.turns: list[list[Task]] = []  # the tasks drawn in each stroke
         self.postponed: list[Act] = []  # the rest of a line, until a question about its start is settled
@@ -222,6 +229,11 @@ class Reader:
                 if name != "category" and (seen := self.scene.objects[index].get(name)) is not None:
                     self.said[name] += 1
                     self.wrong[name] += seen != value
+
+    def expected(self, attribute: str, value: Value) -> Array:
+        weights, lexicon = np.zeros(len(self.scene.objects)), self.desk.lexicon
+        expect(self.desk.arrays, self.memory["minds"], lexicon.slot(attribute), lexicon.code(attribute, value), weights)
+        return weights
 
     def mismatch_weight(self, attribute: str) -> float:
         """The log odds of one of four wrong values against the right one, for this giver."""

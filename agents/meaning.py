@@ -4,16 +4,19 @@ The weights are the resolver's. It adds what its kernels leave out for speed: ge
 page, every relation, and what was last talked of.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from ..game.acts import NAMES, POINTS, Description
-from ..game.compiled import Array
-from ..game.geometry import bearing
+from ..game.compiled import Array, Record
+from ..game.convert import landmarks_of
+from ..game.geometry import bearing, to_points
 from ..game.lexicon import Attributes, Lexicon, Value
+from ..game.maps import Landmark
 from .resolver import NEAR, NEXT_TO, W_CATEGORY, W_HIDDEN, W_MISMATCH
 
 # Where each place with a middle in it lies on the page, from -1 to 1.
@@ -27,7 +30,8 @@ class Scene:
     """`relations` are those that are given, as a matrix each; the rest come from where things are.
 
     If the scene is seen `whole`, "the top one" is at the top of it. On a map it only tops its neighbours.
-    `wrong` is the weight of a mismatch in each attribute, where that has been learned.
+    `wrong` is the weight of a mismatch in each attribute, where that has been learned. `expected` gives what the
+    surroundings of each object add to the weight of a hidden value.
     """
 
     objects: Sequence[Attributes]
@@ -38,6 +42,15 @@ class Scene:
     relations: Mapping[str, Array] = field(default_factory=dict)
     wrong: dict[str, float] = field(default_factory=dict)
     mentioned: tuple[int, ...] = ()
+    expected: Callable[[str, Value], Array] | None = None
+
+    @classmethod
+    def of(cls, landmarks: Sequence[Landmark], size: complex, lexicon: Lexicon) -> Self:
+        return cls([each.attributes for each in landmarks], to_points([each.at for each in landmarks]), size, lexicon)
+
+    @classmethod
+    def on_sheet(cls, view: Record, lexicon: Lexicon) -> Self:
+        return cls.of(landmarks_of(view, lexicon), complex(view["sheet"]["size"]), lexicon)
 
     @cached_property
     def spacing(self) -> float:
@@ -52,7 +65,8 @@ class Scene:
         fitting = self.lexicon.covers.get(value, {value}) if attribute == "category" else {value}
         wrong = self.wrong.get(attribute, W_CATEGORY if attribute == "category" else W_MISMATCH)
         seen = (each.get(attribute, "") for each in self.objects)
-        return np.array([W_HIDDEN if each is None else wrong * ((each in fitting) == excluded) for each in seen])
+        fits = np.array([W_HIDDEN if each is None else wrong * ((each in fitting) == excluded) for each in seen])
+        return fits + self.expected(attribute, value) if self.expected and not excluded else fits
 
     def fit_attributes(self, description: Description) -> Array:
         said = [self.agreement(*each) for each in description.attributes.items()]

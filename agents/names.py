@@ -10,6 +10,7 @@ from ..game.acts import Role
 from ..game.errors import MapTaskError, blaming, unknown
 from .bayes import Bayes
 from .guhe import Guhe
+from .heuristic import STYLES, Heuristic
 from .incremental import Fixed, Incremental, Random
 from .interpreter import Interpreter
 from .learning import LearningSpeaker
@@ -18,6 +19,7 @@ from .participant import Participant
 from .partners import PARTNERS, Mixed
 from .protocol import Follower, Speaker
 from .solo import SoloFollower, SoloSpeaker
+from .style import Style
 from .trained import SHIPPED, agent_for, load_policy
 from .utility import Utility
 
@@ -29,6 +31,9 @@ SPEAKERS: dict[str, Speaker] = {
     "participant": Participant(),
     "utility": Utility(),
     "bayes": Bayes(),
+    "heuristic": Heuristic(),
+    **{name: Heuristic((name,)) for name in ("terse", "colourful", "relational")},
+    "styles": Heuristic(tuple(STYLES)),
     "oracle": Oracle(),
 }
 LEARN = ",learn"  # after a trained speaker's name, lets its weights go on changing
@@ -89,9 +94,12 @@ def make(name: str, role: Role, known: dict[str, Any], protocol: type, solo: typ
 
 
 def make_speaker(name: str | Speaker) -> Speaker:
-    """A built-in name with any settings (`utility,rate=0.1`), a trained folder, or `module:Class`."""
+    """A built-in name with any settings (`utility,rate=0.1`), a trained folder, a style file, or `module:Class`."""
     if isinstance(name, Speaker):
         return name
+    if str(name).lower().endswith(".json") and "=" not in str(name):
+        Style.load(Path(name))  # so that a bad file is refused at once
+        return Heuristic((str(name),))
     return cast(Speaker, make(str(name), "giver", SPEAKERS, Speaker, SoloSpeaker))
 
 

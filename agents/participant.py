@@ -16,15 +16,14 @@ from ..game.lexicon import COLOUR
 from ..game.record import Beliefs
 from ..game.turns import AGAIN, DIFFERS, NOT_FOUND, UNDO, UNSEEN, has_act
 from .actr import reinforced
-from .describe import WAYS
+from .describe import CRITICAL
 from .followers import Listener
-from .incremental import Incremental, extend, select
+from .incremental import extend, in_order, select
 from .planner import DESCRIBE, Planner, is_forced, is_news
 from .protocol import Amount, Follower, Memory, Share, as_record
 
 TRUST = struct(lasting=float, local=float)
 HABITS = struct(threshold=float, noise=float, fast=float, slow=float, heard=float)
-CRITICAL = WAYS["critical"]
 
 
 @helper
@@ -90,8 +89,13 @@ class Participant(Planner):
     def habits(self) -> Array:
         return as_record(self, HABITS)
 
+    @property
+    def parameters(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in HABITS.names or ()}
+
     def memory(self, count: int) -> Memory:
-        return Incremental(("critical", "place", "relation")).memory(count) | {"trusts": np.ones(count, TRUST)}
+        own = {"preferences": in_order(("critical", "place", "relation"), count), "trusts": np.ones(count, TRUST)}
+        return super().memory(count) | own
 
     def begin(self, views: Array, memory: Memory) -> None:
         super().begin(views, memory)

@@ -8,6 +8,7 @@ from abc import abstractmethod
 import numpy as np
 
 from ..game.compiled import Array, Record, assign, clear, helper, kernel, prefetch, struct, upcoming, whole
+from ..game.convert import passed_by
 from ..game.geometry import BETWEEN, COMPASS, bearing, cross, crosses, dot, normal, scaled, square
 from ..game.turns import (
     ACT,
@@ -26,7 +27,8 @@ from ..game.turns import (
     UNSEEN,
     take_in,
 )
-from ..game.views import NOBODY, leg_start
+from ..game.views import NOBODY, gather, leg_start
+from .context import CONTEXT, DISTANCE, EVERY_SOURCE, SALIENT, Phrasing
 from .describe import (
     ATTRIBUTES,
     CIRCLE,
@@ -35,13 +37,18 @@ from .describe import (
     add_node,
     alike,
     distractors_left,
+    goes_onward,
+    own_attributes,
     place_among,
     relatum_attribute,
     sayable,
     survey,
 )
+from .distractors import choose_distractors
 from .protocol import Memory, Speaker
+from .relata import KNOWN, choose_relata, note_found
 from .resolver import passing_point
+from .salience import rate_landmarks
 
 # Moves. The last two are repairs: a first try always describes the leg's own landmark.
 DESCRIBE, REANCHOR, WALK = range(3)
@@ -60,6 +67,8 @@ PLAN = struct(
     voiced=np.int64,  # the features in the last turn itself
     faulted=np.int64,  # the features that replies on this leg have faulted
     feedback=FEEDBACK,
+    context=CONTEXT,
+    known=(np.int16, KNOWN),
     detour_side=np.int64,  # on which to pass the stand-in landmark; 0 if there is none
     instruction=ACT,
     uttered=ACT,  # the last turn itself
@@ -69,14 +78,23 @@ FIRST, SECOND, STAND_IN = range(3)
 
 
 @helper
+def look_around(view: Record, plan: Record, target: int, partner: int, circle: Record) -> None:
+    survey(view.sheet, target, partner, leg_start(view, plan.leg), circle)
+    if circle.relatum != NOBODY:
+        choose_relata(view.sheet, partner, plan.context, plan.known, circle)
+    choose_distractors(view, plan.leg, partner, plan.context, circle)
+
+
+@helper
 def find_stand_in(view: Record, plan: Record) -> None:
     """Another landmark to anchor the leg on: the nearest whose side a line could pass and still cross the gate."""
     sheet, leg = view.sheet, view.legs[plan.leg]
     start, best, nearest = leg_start(view, plan.leg), NOBODY, np.inf
     plan.detour_side = 0
-    for i in range(sheet.count):
+    for k in range(gather(sheet, leg.at, sheet.spacing, leg.landmark, sheet.found[0])):
+        i = whole(sheet.found[0, k])
         offset = leg.at - sheet.at[i]
-        if i != leg.landmark and square(offset) < min(nearest, sheet.spacing**2):
+        if square(offset) < nearest:
             side = bearing(offset)
             point = passing_point(sheet, i, side)
             onward = scaled(normal(COMPASS[side]), 0.7 * sheet.radius)
@@ -84,17 +102,28 @@ def find_stand_in(view: Record, plan: Record) -> None:
             if crosses(start, point, leg.hinge, leg.tip) or crosses(point, end, leg.hinge, leg.tip):
                 best, nearest, plan.detour_side = i, square(offset), side
     if plan.detour_side:
-        survey(sheet, best, whole(NOBODY), start, plan.circles[STAND_IN])
+        look_around(view, plan, best, whole(NOBODY), plan.circles[STAND_IN])
 
 
 @helper
 def start_leg(view: Record, plan: Record, index: int) -> None:
     plan.leg = min(max(index, 0), view.leg_count - 1)
     plan.tries = plan.faulted = plan.said.features = plan.said.move = plan.detour_side = 0
-    leg, start = view.legs[plan.leg], leg_start(view, plan.leg)
-    survey(view.sheet, leg.landmark, leg.other, start, plan.circles[FIRST])
+    leg = view.legs[plan.leg]
+    look_around(view, plan, leg.landmark, leg.other, plan.circles[FIRST])
     if leg.other != NOBODY:
-        survey(view.sheet, leg.other, leg.landmark, start, plan.circles[SECOND])
+        look_around(view, plan, leg.other, leg.landmark, plan.circles[SECOND])
+
+
+@helper
+def face_map(view: Record, plan: Record) -> None:
+    clear(plan.feedback)
+    for i in range(KNOWN):
+        plan.known[i] = 0
+    context = plan.context
+    sources = context.sources if context.distractors == SALIENT else DISTANCE
+    if sources != DISTANCE or context.prominent:
+        rate_landmarks(view.sheet, whole(EVERY_SOURCE if sources == DISTANCE else sources))
 
 
 @helper
@@ -125,7 +154,7 @@ def possible_features(view: Record, plan: Record, features: int, move: int) -> i
 def confusions(view: Record, plan: Record, features: int, move: int) -> int:
     """The distractors that a choice would leave."""
     left = distractors_left(view.sheet, head_circle(plan, move), features)
-    if has_second(view, plan, move):
+    if has_second(view, plan, move) and plan.context.coherent:
         left += distractors_left(view.sheet, plan.circles[SECOND], features & ATTRIBUTES)
     return left
 
@@ -165,10 +194,14 @@ def compose(view: Record, plan: Record, features: int, move: int, act: Record) -
     if new >> PLACE & 1:
         head.place = place_among(circle, alike(circle, features))
     if has_second(view, plan, move) and (act.side == BETWEEN or new & ATTRIBUTES):
-        add_node(act, sheet, leg.other, new)
+        alone = not (adding or plan.context.coherent)
+        add_node(act, sheet, leg.other, own_attributes(sheet, plan.circles[SECOND]) if alone else new)
     if new >> RELATION & 1:
-        attribute = 1 << relatum_attribute(sheet, circle, features)
+        attribute = 1 << relatum_attribute(sheet, circle.relatum, features)
         add_node(act, sheet, circle.relatum, attribute).relation = NEXT_TO
+        if goes_onward(sheet, circle, features):
+            node = add_node(act, sheet, circle.onward, 1 << relatum_attribute(sheet, circle.onward, attribute))
+            node.relation, node.parent = NEXT_TO, act.count - 2
 
 
 @helper
@@ -244,13 +277,15 @@ def move_on(views: Array, plans: Array) -> None:
             prefetch(upcoming(views, i).sheet)
             prefetch(upcoming(plans, i))
         if view.turn == 0:
-            clear(plan.feedback)
+            face_map(view, plan)
         elif not is_news(view, plan):
             continue
         feedback, plan.turn = plan.feedback, view.turn
         # It repeats itself once. Asked yet again, it takes the try to have failed.
         plan.repeat = says(feedback, AGAIN) and not (plan.repeat or says(feedback, OKAY) or says(feedback, UNDO))
         gave_up = plan.tries >= TRIES and not plan.repeat and plan.leg < view.leg_count - 1
+        if says(feedback, OKAY) and plan.tries < TRIES and plan.said.move != WALK and not feedback.different:
+            note_found(plan.known, head_circle(plan, plan.said.move).target)
         if view.turn == 0 or says(feedback, UNDO) or says(feedback, OKAY) or gave_up:
             step = says(feedback, OKAY) - 1 if says(feedback, UNDO) else 1
             start_leg(view, plan, plan.leg + step if view.turn else 0)
@@ -260,7 +295,7 @@ def move_on(views: Array, plans: Array) -> None:
             plan.tries, plan.faulted = plan.tries + 1, plan.faulted | faults(plan)
 
 
-class Planner(Speaker):
+class Planner(Speaker, Phrasing):
     """A speaker that takes the route a leg at a time."""
 
     @abstractmethod
@@ -271,7 +306,9 @@ class Planner(Speaker):
         """Each plan for which `is_news` holds has the `feedback` on what it `said`."""
 
     def memory(self, count: int) -> Memory:
-        return {"plans": np.zeros(count, PLAN)}
+        plans = np.zeros(count, PLAN)
+        plans["context"] = self.context()
+        return {"plans": plans}
 
     def begin(self, views: Array, memory: Memory) -> None:
         move_on(views, memory["plans"])
@@ -284,3 +321,8 @@ class Planner(Speaker):
         hear(views, memory["plans"])
         self.learn(views, memory)
         move_on(views, memory["plans"])
+
+    def meant(self, views: Array, memory: Memory, game: int) -> tuple[int, ...]:
+        plan = memory["plans"][game]
+        by_move = passed_by(views[game]["legs"][plan["leg"]]), (int(plan["circles"][STAND_IN]["target"]),), ()
+        return by_move[plan["said"]["move"]]

@@ -55,6 +55,10 @@ class Speaker(Agent):
         """This speaker, shown the followers' views and memory. Only the oracle may look."""
         return self
 
+    def meant(self, views: Array, memory: Memory, game: int) -> tuple[int, ...] | None:
+        """The landmarks that its last turn was about, if it can say."""
+        return None
+
     def beliefs(self, memory: Memory, game: int) -> Beliefs | None:
         """What the speaker thinks of its partner, if it can say."""
         return None

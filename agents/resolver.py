@@ -10,6 +10,7 @@ from ..game.compiled import Array, Record, assign, helper, struct, whole
 from ..game.geometry import BETWEEN, COMPASS, dot, length, scaled, square
 from ..game.lexicon import CATEGORY, HIDDEN, IMAP, SLOTS
 from ..game.views import NOBODY, gather, padded
+from .surroundings import add_expectations
 
 # Weights against a match, near the log odds in a world where one feature in twenty is wrong and has five values.
 W_HIDDEN, W_MISMATCH, W_CATEGORY = -1.6, -3.5, -7.0
@@ -30,6 +31,8 @@ READING = struct(count=np.int64, keep=np.int64, floor=float, nothing=float, best
 # Who is listening. `blind` and `slip` are the chances of missing and of misreading each attribute of a landmark,
 # and `key` fixes which landmarks that happens to. `astray` is the log of its own odds that its last stroke was wrong.
 # If it is `primed`, the sheet's `fits` are already filled in, from a description richer than these kernels can weigh.
+# If it `infers` what is hidden, `likeness` is how far it finds that neighbours agree.
+# `swayed` is the weight that it gives to salience.
 LISTENER = struct(
     blind=(float, SLOTS),
     slip=(float, SLOTS),
@@ -38,6 +41,9 @@ LISTENER = struct(
     astray=float,
     passed=CANDIDATE,
     primed=np.bool_,
+    infers=np.bool_,
+    likeness=np.float32,
+    swayed=np.float32,
 )
 TOP = np.array([len(values) for values in IMAP.values.values()] + [0] * (SLOTS - len(IMAP.values)))
 
@@ -71,6 +77,8 @@ def fit_all(sheet: Record, listener: Record, node: Record, fits: Array) -> None:
                     row[j] = perceive(sheet, listener, j, slot)
             for i in range(count):
                 fits[i] += np.float32(0) if row[i] == said else hidden if row[i] == HIDDEN else wrong
+            if listener.likeness > 0:
+                add_expectations(sheet, row, whole(said), listener.likeness, fits)
 
 
 @helper
@@ -85,16 +93,31 @@ def fit_place(sheet: Record, index: int, place: int, fits: Array) -> float:
 
 
 @helper
+def fit_chains(sheet: Record, act: Record) -> None:
+    """Where a relatum has a relatum of its own, fold that into how well each landmark fits the first."""
+    for node in range(act.count - 1, 0, -1):
+        parent = act.nodes[node].parent
+        for i in range(sheet.count if act.nodes[node].relation and act.nodes[parent].relation else 0):
+            if sheet.fits[parent, i] > W_MISMATCH:
+                sheet.fits[parent, i] += fit_neighbour(sheet, i, node)
+
+
+@helper
+def fit_neighbour(sheet: Record, index: int, node: int) -> float:
+    best, found = W_MISMATCH, sheet.found[0]
+    for k in range(gather(sheet, sheet.at[index], NEXT_TO * sheet.spacing, index, found)):
+        best = max(best, sheet.fits[node, found[k]])
+    return best
+
+
+@helper
 def fit_context(sheet: Record, index: int, act: Record, head: int) -> float:
     """How well a landmark has the place and the neighbours that an act gives one of its heads."""
     place = act.nodes[head].place
     weight = fit_place(sheet, index, place, sheet.fits[head]) if place else 0.0
     for node in range(act.count):
         if act.nodes[node].relation and act.nodes[node].parent == head:
-            best, found = W_MISMATCH, sheet.found[0]
-            for k in range(gather(sheet, sheet.at[index], NEXT_TO * sheet.spacing, index, found)):
-                best = max(best, sheet.fits[node, found[k]])
-            weight += best
+            weight += fit_neighbour(sheet, index, node)
     return weight
 
 
@@ -144,6 +167,10 @@ def bound_all(sheet: Record, listener: Record, act: Record) -> None:
     travel_all(sheet, origin, 0j if act.side == BETWEEN else COMPASS[act.heading])
     for node in range(0 if listener.primed else act.count):
         fit_all(sheet, listener, act.nodes[node], sheet.fits[node])
+    if act.count > 2 and not listener.primed:
+        fit_chains(sheet, act)
+    for i in range(sheet.count if listener.swayed else 0):
+        sheet.fits[0, i] += listener.swayed * sheet.salience[i]
     for i in range(padded(sheet.count)):
         bounds[i] = allow_astray(bounds[i] + slack, astray) + sheet.fits[0, i]
     for passed in (listener.passed.landmark, listener.passed.other):

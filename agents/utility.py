@@ -1,4 +1,6 @@
-"""Guhe's (2009) idea over all our features: the Incremental Algorithm, with its order learned from replies."""
+"""Guhe's (2009) idea over all our features: a search for a description, with preferences learned from replies."""
+
+from dataclasses import field
 
 import numpy as np
 from pydantic import FiniteFloat
@@ -7,22 +9,21 @@ from pydantic.dataclasses import dataclass
 from ..game.chance import logistic
 from ..game.compiled import Array, kernel
 from ..game.record import Beliefs
-from ..game.turns import AGAIN, OKAY, UNDO, W_ATTRIBUTE, W_CATEGORY, W_PLACE, W_RELATION
+from ..game.turns import AGAIN, OKAY, UNDO
 from .actr import reinforced
-from .describe import FEATURE_NAMES, FEATURES, PLACE, RELATION, WAYS, features_of
+from .context import Contrasting, Search
+from .describe import FEATURE_NAMES, FEATURES, WAYS, WORDS, features_of
 from .incremental import PREFERENCE, select_all
 from .planner import Planner, faults, is_news, says
 from .protocol import Amount, Memory, Share
 
-WORD_PRICE = 0.1
-WORDS = np.full(FEATURES, W_ATTRIBUTE)
-WORDS[[PLACE, RELATION]] = W_PLACE, W_RELATION + W_CATEGORY + W_ATTRIBUTE
+WORD_PRICE, FEATURE_CODES = 0.1, tuple(FEATURE_NAMES)
 
 
 @kernel
 def rank_features(views: Array, utilities: Array, noise: float, preferences: Array) -> None:
     for i in range(len(views)):
-        for feature in range(1, FEATURES):
+        for feature in FEATURE_CODES:
             preferences[i].rank[feature] = utilities[i, feature] + logistic(views[i].stream, noise)
 
 
@@ -42,7 +43,7 @@ def update_utilities(views: Array, plans: Array, utilities: Array, rate: float, 
 
 
 @dataclass(frozen=True)
-class Utility(Planner):
+class Utility(Planner, Contrasting):
     """Orders the features by utility plus logistic noise of scale `noise`, as ACT-R orders productions.
 
     It learns at `rate` from a question and at `remark_rate` from an acknowledgement. A first try stops at
@@ -59,6 +60,7 @@ class Utility(Planner):
     critical: FiniteFloat = 0.9
     place: FiniteFloat = 0.7
     relation: FiniteFloat = 0.5
+    search: Search = field(default="brevity", kw_only=True)
 
     def memory(self, count: int) -> Memory:
         preferences, utilities = np.zeros(count, PREFERENCE), np.zeros((count, FEATURES))

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from ..game.errors import MapTaskError, first_fault
 from . import language, playing, research, training
+from .terminal import warn
 
 EXTRAS = {"torch": "train", "stable_baselines3": "train", "tensorboard": "train", "ray": "ray"}
 
@@ -20,9 +21,9 @@ app = App(
 )
 COMMANDS = {
     "Play": (playing.play, playing.replay, playing.map_, playing.profile),
-    "Train": (training.train, training.sweep),
+    "Train": (training.train, training.sweep, training.style),
     "Measure": (research.simulate, research.compare, research.reproduce),
-    "Understand": (language.resolve, language.follow),
+    "Understand": (language.resolve, language.describe, language.follow),
 }
 for group, commands in COMMANDS.items():
     for position, command in enumerate(commands):
@@ -30,7 +31,7 @@ for group, commands in COMMANDS.items():
 
 
 def fail(message: object, status: int = 2) -> NoReturn:
-    print("maptask:", " ".join(str(message).split()), file=sys.stderr)
+    warn(message)
     sys.exit(status)
 
 

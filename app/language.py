@@ -14,14 +14,44 @@ def resolve(file: Path, /, *, as_json: JsonOption = False) -> None:
     file
         Trials, one JSON object a line, each with an id, a domain, objects and a text.
     """
-    from ..lab import trials as corpus
+    from ..lab.corpora import trials as corpus
 
-    trials = corpus.read_trials(file)
+    trials = corpus.read_trials(file, corpus.Heard)
     choices = list(zip(trials, corpus.resolve(trials), strict=True))
     if not as_json:
         return print_table(str(file), ("id", "text", "choice"), [(str(t.id), t.text, str(c)) for t, c in choices])
     for trial, choice in choices:
         print_json({"id": trial.id, "choice": choice})
+    return None
+
+
+def describe(file: Path, /, *, fit: Path, as_json: JsonOption = False) -> None:
+    """Describe the target of each trial as its speaker would.
+
+    Parameters
+    ----------
+    file
+        Trials, one JSON object a line, each with an id, objects and a target; and perhaps a speaker and a condition.
+    fit
+        Trials to learn from, which also list what was `mentioned`.
+    """
+    from ..lab.corpora.habits import Habits
+    from ..lab.corpora.realise import realise
+    from ..lab.corpora.referents import Described, Referent
+    from ..lab.corpora.trials import read_trials
+
+    trials, examples, rows = read_trials(file, Referent), read_trials(fit, Described), []
+    with blaming(fit):
+        model = Habits(examples)
+    for trial in trials:
+        if not any(trial.value(label) for label in model.labels):
+            raise MapTaskError(f"{file}: trial {trial.id} has none of the attributes that {fit} mentions")
+        labels = model.describe(trial)
+        rows.append((trial.id, labels, realise(trial, labels)))
+    if not as_json:
+        return print_table(str(file), ("id", "mentioned", "text"), [(str(i), " ".join(m), t) for i, m, t in rows])
+    for row in rows:
+        print_json(dict(zip(("id", "mentioned", "text"), row, strict=True)))
     return None
 
 
@@ -44,7 +74,7 @@ def follow(
     from ..game.geometry import to_pairs
     from ..game.maps import MapPair
     from ..game.transcript import read_transcript
-    from ..lab.follow import FollowersMap, write_record
+    from ..lab.corpora.follow import FollowersMap, write_record
 
     if not transcripts:
         raise MapTaskError("name one or more transcripts after the map")

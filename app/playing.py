@@ -34,8 +34,8 @@ def play(
     Parameters
     ----------
     speaker
-        bayes, utility, guhe, participant, incremental, ppo, random, oracle, a trained folder, or module:Class.
-        Left out: bayes.
+        bayes, utility, guhe, participant, incremental, heuristic, terse, colourful, relational, ppo, random, oracle, a
+        trained folder, a style file, or module:Class. Left out: bayes.
     follower
         When you give: standard, colour-blind, miscounting, hasty, careful, mixed, ppo, a trained folder, or
         module:Class. Left out: standard.

@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
 from ..game.errors import MapTaskError
 from ..game.files import unused, vacant
@@ -44,8 +44,8 @@ def simulate(
     Parameters
     ----------
     speaker
-        random, fixed, incremental, guhe, participant, utility, bayes, ppo, oracle, a trained folder, or module:Class.
-        Settings follow a name: utility,rate=0.1.
+        random, fixed, incremental, guhe, participant, utility, bayes, heuristic, terse, colourful, relational, styles,
+        ppo, oracle, a trained folder, a style file, or module:Class. Settings follow a name: utility,rate=0.1.
     follower
         standard, colour-blind, miscounting, hasty, careful, mixed, interpreter, ppo, a trained folder, or
         module:Class.
@@ -123,11 +123,12 @@ def compare(
 
 
 def reproduce(
-    name: Literal["guhe", "imap", "underspecification"],
+    name: Literal["guhe", "imap", "underspecification", "context", "gre3d3"],
     /,
     *,
-    runs: int | None = None,
+    runs: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
     scorer: str | None = None,
+    data: Path | None = None,
     seed: SeedOption = 0,
     out: PlotOption = None,
     as_json: JsonOption = False,
@@ -138,17 +139,24 @@ def reproduce(
     ----------
     name
         guhe: the models of 2008 and 2009. imap: our model of the people in the iMAP experiment.
-        underspecification: Pezzelle's two tests of vague descriptions.
+        underspecification: Pezzelle's two tests of vague descriptions. context: what each kind of context is worth.
+        gre3d3: Dale and Viethen's attribute heuristics.
     runs
-        Simulated pairs, or pictures. Left out: 500 for guhe, 2,000 for imap and 100 for underspecification.
+        Simulated pairs, pictures or cross-validations. Left out: 500 for guhe and context, 2,000 for imap, 100 for
+        underspecification and 3 for gre3d3.
     scorer
         For underspecification: module:function, which takes a PIL picture and a text, and returns a number.
+    data
+        For gre3d3: the corpus, as a trial file.
     """
     from ..agents.names import load_named
 
-    if scorer and name != "underspecification":
-        raise MapTaskError(f"--scorer would do nothing for {name}: it is for underspecification")
-    options = {"scorer": load_named(scorer, "__call__", "function")} if scorer else {}
+    for option, value, takers in (("scorer", scorer, ["underspecification"]), ("data", data, ["gre3d3"])):
+        if value and name not in takers:
+            raise MapTaskError(f"--{option} would do nothing for {name}: it is for {' and '.join(takers)}")
+    if name == "gre3d3" and not data:
+        raise MapTaskError("the corpus is not part of maptask: give its trial file with --data")
+    options = {"scorer": load_named(scorer, "__call__", "function")} if scorer else {"data": data} if data else {}
     study = import_module(f"..lab.reproduce.{name}", __package__)
     runs, plot = study.RUNS if runs is None else runs, plot_file(out, name, as_json)
     with progress_bar("Simulating", runs) as progress:

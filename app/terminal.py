@@ -1,6 +1,7 @@
 """What the commands share: options, progress on standard error, and results on standard output."""
 
 import json
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -44,6 +45,10 @@ def progress_bar(title: str, total: int, absolute: bool = False) -> Iterator[Cal
     with Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False) as bar:
         task = bar.add_task(title, total=total)
         yield lambda amount: bar.update(task, completed=amount) if absolute else bar.advance(task, amount)
+
+
+def warn(message: object) -> None:
+    print("maptask:", " ".join(str(message).split()), file=sys.stderr)
 
 
 def print_json(result: object) -> None:

@@ -5,11 +5,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 from cyclopts import Parameter
 
 from ..game.errors import MapTaskError, blaming
+from ..game.files import data_folder, unused
 from ..lab.recipe import Knobs, Recipe, read_toml
-from .terminal import FLAT, JsonOption, print_json, print_table, progress_bar
+from .terminal import FLAT, JsonOption, print_json, print_table, progress_bar, warn
 
 
 def train(
@@ -89,3 +91,41 @@ def sweep(
     header = ("run", "cost_per_leg", "miss_rate", "words_per_leg")
     cells = [(row["run"], *(f"{row[name]:.3f}" for name in header[1:])) for row in rows]
     return print_table("On unseen maps, at the end of each run", header, cells)
+
+
+def style(*sources: Path, out: Path | None = None) -> None:
+    """Print a style's rules, or fit a style to a giver's recorded games. Play against it with --speaker FILE.json.
+
+    Parameters
+    ----------
+    sources
+        A style's name or file. Or records, and folders of them: if a person gives in any, only those count.
+        Left out: your own records.
+    out
+        Write the fitted style to this .json file.
+    """
+    from ..agents.heuristic import STYLES
+    from ..agents.style import Style, rules
+    from ..lab.archive import read_records, record_paths
+    from ..lab.choices import choices_on, in_sequence
+    from ..lab.imitate import imitate
+    from ..lab.mentions import mentions_of
+    from ..lab.session import PERSON
+
+    if out and out.suffix.lower() != ".json":
+        raise MapTaskError(f"{out}: end a style's name in .json")
+    if len(sources) == 1 and (str(sources[0]) in STYLES or sources[0].suffix.lower() == ".json"):
+        found = Style.load(STYLES.get(str(sources[0]), sources[0]))
+    else:
+        by_giver: dict[str, list] = {}
+        for _, episode in read_records(record_paths(sources or [data_folder() / "records"]), warn):
+            choices = in_sequence(choices_on(played, mentions_of(played)) for played in episode.maps)
+            by_giver.setdefault(episode.header.speaker, []).append(choices)
+        if PERSON not in by_giver and not (sources and len(by_giver) == 1):
+            raise MapTaskError("no person gives in these records: play with --role giver, or name one agent's records")
+        found = imitate(np.concatenate(by_giver.get(PERSON) or by_giver.popitem()[1]))
+    if out:
+        unused(out).write_text(found.model_dump_json(by_alias=True, indent=2) + "\n", "utf-8")
+    rows = [(way, f"{chance:.0%}", words) for way, tree in found.trees.items() for words, chance in rules(tree)]
+    note = f"Try it: maptask play --speaker {shlex.quote(str(out))}" if out else None
+    print_table(found.about, ("says", "how often", "when"), rows, note)

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +13,11 @@ from maptask.game.geometry import to_points
 from maptask.game.lexicon import IMAP
 from maptask.game.parser import parse
 from maptask.game.transcript import read_transcript
+from maptask.lab.corpora.follow import FollowersMap
+from maptask.lab.corpora.habits import Habits
+from maptask.lab.corpora.referents import Described
+from maptask.lab.corpora.trials import Heard, read_trials, resolve
 from maptask.lab.estimate import Estimate
-from maptask.lab.follow import FollowersMap
-from maptask.lab.trials import read_trials, resolve
 
 HELD_OUT = ("m3", "m7", "m11", "m15")  # the four maps of one route, on which no prior was tuned
 
@@ -22,8 +25,25 @@ HELD_OUT = ("m3", "m7", "m11", "m15")  # the four maps of one route, on which no
 def trials(folder):
     for path in sorted(folder.glob("trials/*.jsonl")):
         targets = [json.loads(line)["target"] for line in path.read_text("utf-8").splitlines()]
-        right = sum(choice == target for choice, target in zip(resolve(read_trials(path)), targets, strict=True))
+        right = sum(choice == target for choice, target in zip(resolve(read_trials(path, Heard)), targets, strict=True))
         print(f"{path.stem}: {right} of {len(targets)}, {right / len(targets):.1%}")
+
+
+def descriptions(folder):
+    """Dice on TUNA: for speakers of whom four descriptions were seen, and for speakers never seen."""
+    trials, rng = read_trials(folder / "trials/tuna-furniture.jsonl", Described), np.random.default_rng(2027)
+    speakers = np.unique([trial.who for trial in trials], return_inverse=True)[1]
+    turns = [np.concatenate([rng.permutation(count) for count in np.bincount(speakers)]) for _ in range(10)]
+    splits = {"seen": [each < 4 for each in turns], "unseen": [speakers != each for each in set(speakers)]}
+    for name, masks in splits.items():
+        scores, estimate = [[] for _ in set(speakers)], Estimate()
+        for known in masks:
+            model = Habits(list(compress(trials, known)))
+            for i in np.flatnonzero(~known):
+                ours, theirs = {*model.describe(trials[i])}, {*trials[i].mentioned}
+                scores[speakers[i]].append(2 * len(ours & theirs) / (len(ours) + len(theirs)))
+        estimate.add(np.array([np.mean(each) for each in scores]))
+        print(f"TUNA's Dice, for {name} speakers: {estimate:.3f}")
 
 
 def lines(folder):
@@ -50,5 +70,6 @@ def dialogues(folder):
 
 if __name__ == "__main__":
     trials(Path(sys.argv[1]))
+    descriptions(Path(sys.argv[1]))
     lines(Path(sys.argv[1]))
     dialogues(Path(sys.argv[1]))

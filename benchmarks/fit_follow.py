@@ -17,7 +17,7 @@ from maptask.agents.overhearer.priors import Priors
 from maptask.agents.overhearer.trace import gather_clues
 from maptask.game.geometry import to_points
 from maptask.game.transcript import read_transcript
-from maptask.lab.follow import FollowersMap
+from maptask.lab.corpora.follow import FollowersMap
 
 SPREAD, RATE = 0.15, 0.06
 

@@ -1,7 +1,5 @@
 """Fit the `participant` model to iMAP's colour rates: on all landmarks, and on the odd ones alone. About 2 minutes."""
 
-from dataclasses import asdict
-
 import numpy as np
 from scipy.optimize import least_squares
 
@@ -27,4 +25,4 @@ def fit(points):
 if __name__ == "__main__":
     for name, points in (("all", np.s_[:]), ("odd", ODD)):
         player, error = fit(points)
-        print(f"Fitted on {name} landmarks: {asdict(player)}, RMSE {error:.4f}")
+        print(f"Fitted on {name} landmarks: {player.parameters}, RMSE {error:.4f}")

@@ -57,8 +57,9 @@ def game():
 
 def speakers():
     shared = ["random", "fixed", "fixed,features=critical+place", "incremental", "guhe", "participant", "utility"]
+    styles = ["heuristic", "terse", "colourful", "relational"]
     for world, follower in (("imap", "standard"), ("varied", "mixed")):
-        regrets(world, follower, [*shared, *BEST_FIXED[world], "ppo", "bayes", "oracle"])
+        regrets(world, follower, [*shared, *styles, *BEST_FIXED[world], "ppo", "bayes", "oracle"])
 
 
 def change():

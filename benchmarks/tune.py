@@ -10,6 +10,7 @@ from maptask.game.settings import Settings
 from maptask.lab.simulate import simulate
 
 SEED, EPISODES = 1001, 256  # never those that results are reported on
+SEARCHES = "incremental", "brevity"
 RANGES = {
     "rate": (0.0, 0.5),
     "remark_rate": (0.0, 0.5),
@@ -43,9 +44,16 @@ def fixed_speakers():
     orders = [f"incremental,order={'+'.join(each)}" for each in permutations(WAYS)]
     sets = ["+".join(each) for size in range(len(WAYS) + 1) for each in combinations(WAYS, size)]
     return {
-        "fixed order": [f"{order},eager={eager}" for order in orders for eager in ("false", "true")],
+        "fixed order": [
+            f"{order},eager={eager},search={search}"
+            for order in orders
+            for eager in ("false", "true")
+            for search in SEARCHES
+        ],
         "fixed set": [f"fixed,features={each}" for each in sets],
-        "fixed set, then repairs": [f"incremental,opening={each}" for each in sets[1:]],
+        "fixed set, then repairs": [
+            f"incremental,opening={each},search={search}" for each in sets[1:] for search in SEARCHES
+        ],
     }
 
 

@@ -1,6 +1,7 @@
 """Acts as Python objects: the form that records, wording and users' own agents work with."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
@@ -11,7 +12,7 @@ from .errors import MapTaskError
 from .geometry import COMPASS
 from .lexicon import HIDDEN, Lexicon, Value
 from .settings import Role
-from .turns import DISTANCES, LONG, MAX_ACTS
+from .turns import DISTANCES, LONG, MAX_ACTS, MAX_RELATA
 
 Kind: TypeAlias = Literal[
     "instruct", "retry", "add", "guess", "okay", "which", "not_found", "hidden", "differs", "again", "undo",
@@ -79,14 +80,19 @@ class Description(BaseModel):
     relation: Relation | None = None
     relatum: "Description | None" = None
 
+    @property
+    def chain(self) -> "list[Description]":
+        """Itself, its relatum, and so on."""
+        return [self, *self.relatum.chain] if self.relatum else [self]
+
     @model_validator(mode="after")
     def makes_sense(self) -> Self:
         if "category" not in self.attributes:
             raise MapTaskError("a description needs a category among its attributes")
         if (self.relation is None) != (self.relatum is None):
             raise MapTaskError("relation and relatum go together")
-        if self.relatum and self.relatum.relatum:
-            raise MapTaskError("a relatum cannot have a relatum of its own")
+        if len(self.chain) > 1 + MAX_RELATA:
+            raise MapTaskError(f"a description goes through at most {MAX_RELATA} other landmarks")
         if self.attributes.keys() & (self.excluded or {}):
             raise MapTaskError("an attribute is either given or excluded")
         return self
@@ -142,7 +148,9 @@ def pack(acts: Sequence[Act], lexicon: Lexicon, turn: Record) -> None:
         row["attribute"] = lexicon.slot(act.attribute) if act.attribute else 0
         row["value"] = lexicon.code(act.attribute, act.value) if act.attribute and act.value is not None else 0
         nodes: list[tuple[Description, str | None, int]] = [(head, None, 0) for head in act.landmarks]
-        nodes += [(head.relatum, head.relation, i) for i, head in enumerate(act.landmarks) if head.relatum]
+        for parent, head in enumerate(act.landmarks):
+            for each, relatum in pairwise(head.chain):
+                nodes.append((relatum, each.relation, parent if each is head else len(nodes) - 1))
         row["count"] = len(nodes)
         for i, (node, relation, parent) in enumerate(nodes):
             codes = NAMES["place"].index(node.place), NAMES["relation"].index(relation), parent
@@ -152,14 +160,16 @@ def pack(acts: Sequence[Act], lexicon: Lexicon, turn: Record) -> None:
 
 def unpack_act(row: Record, lexicon: Lexicon) -> Act:
     fields = {field: NAMES[field][row[field]] for field in ACT_FIELDS}
+    nodes: list[dict[str, Any]] = []
     heads: list[dict[str, Any]] = []
     for node in row["nodes"][: row["count"]]:
         codes, described = node["values"], {"place": NAMES["place"][node["place"]]}
         if min(codes.tolist()) < 0:
             codes, described["excluded"] = codes.clip(0), lexicon.decode((HIDDEN - codes).clip(0))
         described["attributes"] = lexicon.decode(codes)
+        nodes.append(described)
         if node["relation"]:
-            heads[node["parent"]] |= {"relation": NAMES["relation"][node["relation"]], "relatum": described}
+            nodes[node["parent"]] |= {"relation": NAMES["relation"][node["relation"]], "relatum": described}
         else:
             heads.append(described)
     if fields["kind"] in ("hidden", "differs"):

@@ -21,7 +21,10 @@ WORLDS = {
         [(0.3, 0.7), (0.1, 0.4), (0.0, 0.08), (0.0, 0.08), (0.0, 0.08)],  # colour is the bad feature
         [(0.0, 0.15), (0.0, 0.05), (0.3, 0.6), (0.0, 0.08), (0.0, 0.08)],  # the critical feature is
     ],
+    "patchy": [[(rate, rate) for rate in (0.4, 0.05, 0.02, 0.04, 0.04)]] * 2,
 }
+# In `patchy`: the share of landmarks that take after their patch, a patch's size, and the share under thick blots.
+CONFORMING, PATCH, BLOTTED = 0.8, 7, 0.35
 
 RECIPE = struct(
     shape=SHAPE,
@@ -30,6 +33,7 @@ RECIPE = struct(
     categories=(np.int64, len(CATEGORIES)),
     mixed=np.float64,  # probabilities
     orderly=np.float64,
+    patchy=np.bool_,
 )
 # What was drawn for one map. Neither player sees it.
 FACTORS = struct(category=np.int64, mixed=np.bool_, orderly=np.bool_, rates=(np.float64, 5))
@@ -49,6 +53,7 @@ for code, (name, entry) in enumerate(CATEGORIES.items(), 1):
 def recipe_for(settings: Settings) -> Array:
     recipe = np.zeros(1, RECIPE)
     recipe["shape"], recipe["rates"] = SHAPES[settings.size], WORLDS[settings.world]
+    recipe["patchy"] = settings.world == "patchy"
     codes = [IMAP.code("category", name) for name in settings.categories]
     recipe["category_count"], recipe["categories"][0, : len(codes)] = len(codes), codes
     for factor in ("mixed", "orderly"):
@@ -88,6 +93,18 @@ def populate(stream: Record, sheet: Record, factors: Record) -> None:
             if square(sheet.at[i] - centre) < (3.5 * sheet.radius) ** 2 and others < 0.45 * sheet.count - 1:
                 dress(stream, sheet, i, category)
                 others += 1
+
+
+@helper
+def conform(stream: Record, sheet: Record, slot: int) -> None:
+    """Most landmarks take an attribute from the nearest of a few others, if that has it too."""
+    first = below(stream, PATCH)
+    for i in range(sheet.count):
+        model = first
+        for j in range(first, sheet.count, PATCH):
+            model = j if square(sheet.at[j] - sheet.at[i]) < square(sheet.at[model] - sheet.at[i]) else model
+        if uniform(stream) < CONFORMING and sheet.values[slot, i] and sheet.values[slot, model]:
+            sheet.values[slot, i] = sheet.values[slot, model]
 
 
 @helper
@@ -145,7 +162,7 @@ def spill_ink(stream: Record, sheet: Record, factors: Record) -> None:
 
 @helper
 def generate(draft: Record, recipe: Record, referee: Record, giver: Record, follower: Record) -> None:
-    """The pair that the referee's seed, episode and map stand for. The giver's half is the same in every world."""
+    """The pair that the referee's seed, episode and map stand for. The giver's half is the same in all but `patchy`."""
     stream, factors, copy = draft.stream, referee.factors, follower.sheet
     stream.state = stream_key(referee.seed, referee.episode, whole(0), whole(WORLD))
     draw_episode(stream, recipe, referee.map, factors)
@@ -153,8 +170,13 @@ def generate(draft: Record, recipe: Record, referee: Record, giver: Record, foll
     factors.mixed, factors.orderly = uniform(stream) < recipe.mixed, uniform(stream) < recipe.orderly
     lay_out(draft, recipe.shape, giver)
     populate(stream, giver.sheet, factors)
+    for slot in range(COLOUR, SLOTS * recipe.patchy):
+        conform(stream, giver.sheet, slot)
     copy_sheet(draft, giver, factors, copy)
     spill_ink(stream, copy, factors)
+    for i in range(copy.count * recipe.patchy):
+        if uniform(stream) < BLOTTED:
+            copy.values[CRITICAL[copy.values[CATEGORY, i]], i] = HIDDEN
     for i in range(copy.count):  # shuffled, or the order of the landmarks would give the route away
         j = below(stream, i + 1)
         for target, source in ((copy.count, i), (i, j), (j, copy.count)):

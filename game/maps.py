@@ -72,7 +72,7 @@ class Landmark(Part):
         critical = CATEGORIES[category]["critical"]
         if attributes.keys() != {"category", "colour", critical}:
             raise MapTaskError(f"{category} have a colour and a {critical}: give those two attributes")
-        if attributes[critical] not in critical_values(category):
+        if attributes[critical] not in (None, *critical_values(category)):
             raise unknown(f"{critical} of {category}", attributes[critical], critical_values(category))
         return place | {"attributes": attributes}
 
@@ -121,7 +121,7 @@ class MapPair(Part):
             if not (0 <= x <= self.size[0] and 0 <= y <= self.size[1]):
                 raise MapTaskError(f"the point [{x:g}, {y:g}] is off the page of {self.size[0]:g} by {self.size[1]:g}")
         if any(None in landmark.attributes.values() for landmark in self.giver):
-            raise MapTaskError("only the follower's landmarks can have a hidden colour")
+            raise MapTaskError("only the follower's landmarks can have a hidden attribute")
         route, spots = to_points(self.route), to_points([landmark.at for landmark in self.giver])
         total = np.abs(np.diff(route)).sum()
         if total < 1:

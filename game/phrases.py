@@ -7,13 +7,14 @@ from typing import Any
 from .acts import NAMES, POINTS, Description, nearest_distance
 from .lexicon import CATEGORIES, DATA, PAGE, THING, UNKNOWN, Lexicon
 from .tokens import Token, rewrite, tags
+from .turns import MAX_RELATA
 
 POINTING = ("that", "this", "those", "these")
 INCH = 5.5  # units, on the A3 pages of the HCRC corpus
 # A landmark, with any place after it ("on the left"); then perhaps a relation to another.
 NOUN_PHRASE = r"(?:T[tle]*|t+l?(?=[vn1]))?(?:[vp_]|!(?=v))*(?:o?T?v*[n1]|v)[nv1]*(?:!T?v+[n1]?)?"
 LANDMARK = rf"(?:{NOUN_PHRASE}|T[tle]*[p_]+|T?r)(?:iT?[tlp][tlpe]*)?"
-DESCRIPTION = rf"{LANDMARK}(?:,?!T?v+[n1]?)?(?:b?R{LANDMARK})?"
+DESCRIPTION = rf"{LANDMARK}(?:,?!T?v+[n1]?)?(?:b?R{LANDMARK}){{0,{MAX_RELATA}}}"
 
 
 def nearest(field: str, directions: Iterable[str]) -> Any:
@@ -91,15 +92,15 @@ def implied_category(attributes: dict[str, Any]) -> str | None:
     return next((name for name, entry in CATEGORIES.items() if set(nouns) & set(entry.get("values", ()))), None)
 
 
-def describe(tokens: list[Token], nested: bool = False) -> Description:
+def describe(tokens: list[Token], depth: int = 0) -> Description:
     """The first relation with a landmark after it splits the words. Within each part their order hardly matters."""
     line, more = tags(tokens), dict[str, Any]()
     if match := re.search(r"(?<=.)[sR](?=[^sR]*[nvr1_])", line):
         relation, tokens, rest = tokens[match.start()].meaning, tokens[: match.start()], tokens[match.end() :]
-        if not nested:
+        if depth < MAX_RELATA:
             more = {
                 "relation": relation if relation in NAMES["relation"] else "next to",
-                "relatum": describe(rest, True),
+                "relatum": describe(rest, depth + 1),
             }
     attributes: dict[str, Any] = {}
     excluded: dict[str, Any] = {}

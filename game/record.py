@@ -63,6 +63,8 @@ class TurnEvent(Entry):
     acts: list[Act]
     text: str
     stroke: list[Point] = Field(default=[], max_length=MAX_STROKE)
+    # The giver's landmarks that the turn's first instruction is about, where an agent or a click has said so.
+    meant: list[Annotated[int, Field(ge=0)]] | None = Field(default=None, max_length=2)
     beliefs: Beliefs | None = None  # the speaker's, once this turn is over
 
     @model_validator(mode="after")
@@ -124,6 +126,8 @@ class Episode:
         elif isinstance(event, ScoreEvent) and current:
             current.score = event.score
         elif isinstance(event, TurnEvent) and current and (event.role == "giver") == (len(current.turns) % 2 == 0):
+            if max(event.meant or [0]) >= len(current.pair.giver):
+                raise MapTaskError("`meant` is not one of the giver's landmarks")
             current.turns.append(event)
         else:
             raise MapTaskError(f"this {event.event} is out of order: a line is missing or repeated")

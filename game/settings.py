@@ -9,7 +9,7 @@ from .lexicon import CATEGORIES
 
 Role: TypeAlias = Literal["giver", "follower"]
 ROLES: tuple[Role, Role] = "giver", "follower"
-World: TypeAlias = Literal["imap", "clean", "varied"]
+World: TypeAlias = Literal["imap", "clean", "varied", "patchy"]
 Size: TypeAlias = Literal["short", "full"]
 Maps: TypeAlias = Annotated[int, Field(ge=1, le=1000)]
 Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**63)]
@@ -21,7 +21,8 @@ class Settings(BaseModel):
     Attributes
     ----------
     world
-        How the follower's map differs: as in iMAP, not at all, or at rates drawn for each episode.
+        How the follower's map differs: as in iMAP, not at all, or at rates drawn for each episode. In patchy,
+        neighbours tend to be alike, and thick blots hide the critical feature.
     size
         About 12 legs, or at least 33.
     maps

@@ -8,6 +8,7 @@ from typing import Any
 from .acts import NAMES, POINTS, Act, Description
 from .lexicon import THING
 from .tokens import Token, tags
+from .turns import MAX_RELATA
 
 IT = Description(attributes={"category": THING}, place="mentioned")
 VAGUE = ("past", "until", "next to", "in front of", "behind")  # sides that a more exact one replaces
@@ -111,7 +112,9 @@ def as_relation(step: Step) -> Step:
     """After "it's", "above the owl" says where a landmark is, and not where to go."""
     if step.side not in NAMES["relation"][1:] or step.heading or step.landmarks in ([], [IT]):
         return step
-    relatum = changed(step.landmarks[0], relation=None, relatum=None)
+    relatum = step.landmarks[0]
+    if len(relatum.chain) > MAX_RELATA:
+        relatum = changed(relatum, relation=None, relatum=None)
     return Step(landmarks=[changed(IT, place=None, relation=step.side, relatum=relatum)])
 
 

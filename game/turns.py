@@ -5,7 +5,8 @@ import numpy as np
 from .compiled import Record, assign, clear, helper, struct
 from .lexicon import CATEGORY, SLOTS, WORDS
 
-MAX_NODES, MAX_ACTS, MAX_STROKE = 6, 8, 128
+MAX_RELATA, MAX_ACTS, MAX_STROKE = 2, 8, 128
+MAX_NODES = 2 * (1 + MAX_RELATA)
 
 # The giver's acts, then the follower's. `acts.py` says what each means.
 INSTRUCT, RETRY, ADD, GUESS, OKAY, WHICH, NOT_FOUND, UNSEEN, DIFFERS, AGAIN, UNDO = range(1, 12)  # and more, for people
@@ -87,6 +88,8 @@ def take_in(instruction: Record, act: Record) -> None:
             new = act.nodes[i]
             if new.relation and instruction.count < MAX_NODES:
                 assign(instruction.nodes[instruction.count], new)
+                if act.nodes[new.parent].relation:  # a chain is in order, so its parent has just been added
+                    instruction.nodes[instruction.count].parent = instruction.count - 1
                 instruction.count += 1
             elif not new.relation and i < instruction.count and not instruction.nodes[i].relation:
                 old = instruction.nodes[i]

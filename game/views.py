@@ -45,7 +45,7 @@ LEG = struct(
 def sheet_type(room: Room) -> np.dtype:
     """One player's landmarks. `radius` is their drawn size, and `spacing` the side of the square each has to itself.
 
-    A search tests many landmarks at once, in the rows `x`, `y` and `values`. The last three fields are its workspace.
+    A search tests many landmarks at once, in the rows `x`, `y` and `values`. The last four fields are its workspace.
     """
     return struct(
         size=np.complex128,
@@ -59,6 +59,7 @@ def sheet_type(room: Room) -> np.dtype:
         bounds=(np.float32, room.landmarks),
         fits=(np.float32, (MAX_NODES, room.landmarks)),
         found=(np.int16, (2, room.landmarks)),
+        salience=(np.float32, room.landmarks),
     )
 
 

@@ -109,7 +109,8 @@ class Session:
         if text is not None:
             pack(self.understand(text, "giver"), self.games.lexicon, self.match.turns[0])
         self.match.give()
-        return self.log_turn("giver", self.match.turns[0], text)
+        meant = self.match.speaker.meant(self.games.givers, self.match.speaker_memory, 0)
+        return self.log_turn("giver", self.match.turns[0], text, meant=meant)
 
     def understand(self, text: str, role: Role) -> list[Act]:
         """An instruction stands, to be added to, until it has been acknowledged."""
@@ -170,6 +171,6 @@ def check_players(speaker: str, follower: str, profile: Profile | None) -> None:
 
 
 def public(agent: str) -> str:
-    """An agent's name for a record, which gets passed around: a trained folder loses the path to it."""
+    """An agent's name for a record, which gets passed around: a trained folder or a style file loses the path to it."""
     folder = agent.removesuffix(LEARN)
-    return Path(folder).resolve().name + agent[len(folder) :] if Path(folder).is_dir() else agent
+    return Path(folder).resolve().name + agent[len(folder) :] if Path(folder).exists() else agent

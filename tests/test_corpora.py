@@ -9,7 +9,7 @@ import pytest
 from maptask.agents.overhearer.consensus import route_distance
 from maptask.agents.overhearer.trace import gather_clues
 from maptask.game.transcript import read_transcript
-from maptask.lab.follow import FollowersMap
+from maptask.lab.corpora.follow import FollowersMap
 from maptask.lab.reproduce import underspecification
 
 DATA = Path(os.environ.get("MAPTASK_DATA", Path(__file__).parents[2] / "shared/data"))

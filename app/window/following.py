@@ -35,12 +35,14 @@ def remarks_on(landmark: Landmark) -> list[Act]:
     attributes = landmark.attributes
     shown = {name: value for name, value in attributes.items() if name != "category"} or attributes
     return [
-        INKED if value is None else Act(kind="differs", attribute=name, value=value) for name, value in shown.items()
+        Act(kind="hidden" if value is None else "differs", attribute=name, value=value) for name, value in shown.items()
     ]
 
 
 def label(remark: Act) -> str:
-    return "It’s under ink" if remark == INKED else say([remark], 1).rstrip(".")
+    if remark.kind == "hidden":
+        return "It’s under ink" if remark == INKED else f"A blot hides its {remark.attribute}"
+    return say([remark], 1).rstrip(".")
 
 
 class Following(Screen):

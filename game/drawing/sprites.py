@@ -7,6 +7,7 @@ import pygame
 
 from ..lexicon import CATEGORIES, Attributes, Value
 from . import creatures, things
+from .blotted import blotted
 from .brush import PAINTS, Brush, paints_of
 from .outlines import path, ring
 
@@ -58,12 +59,14 @@ def paint(category: str | None, value: Value | None, colour: Value | None, radiu
     surface = pygame.Surface((2 * large, 2 * large), pygame.SRCALPHA)
     surface.fill((*paints.edge, 0))  # shrinking mixes in the colour of clear pixels too
     brush = Brush(surface, paints, large * (1 + 1j), large / 100, large / 100)
-    if value is None:
+    if category is None:
         things.pin(brush)
+    elif value is None:
+        blotted(brush, category)
     else:
         ARTISTS[category](brush, value)
     return pygame.transform.smoothscale(surface, (2 * radius, 2 * radius))
 
 
-small_sprite = lru_cache(maxsize=512)(paint)  # holds all 238 pictures at two sizes
+small_sprite = lru_cache(maxsize=600)(paint)  # holds all 294 pictures at two sizes
 large_sprite = lru_cache(maxsize=32)(paint)

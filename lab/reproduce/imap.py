@@ -1,7 +1,6 @@
 """Our model of people, playing the iMAP experiment: eight maps, with the roles swapped after the fourth."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 
 import numpy as np
 
@@ -61,13 +60,13 @@ def reproduce(runs: int, seed: int, progress: Callable[[int], object] = id) -> R
         "colour_rate": dict(zip(PHASES, rates.tolist(), strict=True)),
         "people": PUBLISHED["people"],
         "runs": runs,
-        "fitted_parameters": asdict(Participant()),
+        "fitted_parameters": Participant().parameters,
         "rmse": rmse(rates, PEOPLE),
         "r2": {phase: correlation(*pair) ** 2 for phase, *pair in zip(PHASES, rates, PEOPLE, strict=True)},
         "critical_rate": counts[..., WITH_CRITICAL].sum() / counts[..., MENTIONS].sum(),
         "effects": {"model": effects(rates), "people": effects(PEOPLE)},
         "fitted_on_odd": {
-            "parameters": asdict(FITTED_ON_ODD),
+            "parameters": FITTED_ON_ODD.parameters,
             "rmse_odd": rmse(held_out[ODD], PEOPLE[ODD]),
             "rmse_even": rmse(held_out[EVEN], PEOPLE[EVEN]),
         },

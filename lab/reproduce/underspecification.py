@@ -4,7 +4,7 @@ A true description should be judged as valid when it is made vague, and a vague 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -15,7 +15,6 @@ from ...game.drawing.picture import draw_detail
 from ...game.english import is_group, name
 from ...game.errors import MapTaskError
 from ...game.games import generate_pair
-from ...game.geometry import to_points
 from ...game.lexicon import DATA, IMAP, Attributes
 from ...game.maps import Landmark
 from ...game.parser import parse
@@ -29,8 +28,7 @@ DETAIL, SCALE = 20, 12  # a picture's side in units, and pixels to a unit
 
 
 def scene_of(landmarks: list[Landmark]) -> Scene:
-    spots = to_points([each.at for each in landmarks])
-    return Scene([each.attributes for each in landmarks], spots, 65 + 90j, IMAP, whole=True)
+    return replace(Scene.of(landmarks, 65 + 90j, IMAP), whole=True)
 
 
 def fits(scene: Scene, text: str) -> np.ndarray:

@@ -6,21 +6,21 @@ from typing import Any, TypeAlias
 import numpy as np
 from pydantic import ConfigDict, Field
 
-from ..agents.overhearer.clues import Clue
-from ..agents.overhearer.priors import Priors
-from ..agents.overhearer.trace import gather_clues, trace
-from ..game.acts import Act
-from ..game.compiled import Array
-from ..game.geometry import to_pairs, to_points
-from ..game.maps import Extent, Landmark, MapPair, Part, Point, Polygon, fit_radius
-from ..game.parser import parse
-from ..game.record import Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
-from ..game.rules import TURNS_PER_LEG
-from ..game.settings import Settings
-from ..game.transcript import Transcript
-from ..game.turns import MAX_ACTS
-from ..game.views import LARGE
-from .replay import replay
+from ...agents.overhearer.clues import Clue
+from ...agents.overhearer.priors import Priors
+from ...agents.overhearer.trace import gather_clues, trace
+from ...game.acts import Act
+from ...game.compiled import Array
+from ...game.geometry import to_pairs, to_points
+from ...game.maps import Extent, Landmark, MapPair, Part, Point, Polygon, fit_radius
+from ...game.parser import parse
+from ...game.record import Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
+from ...game.rules import TURNS_PER_LEG
+from ...game.settings import Settings
+from ...game.transcript import Transcript
+from ...game.turns import MAX_ACTS
+from ...game.views import LARGE
+from ..replay import replay
 
 Points: TypeAlias = list[tuple[int, complex]]  # each with the turn that led to it
 

@@ -1,22 +1,24 @@
 """Typed descriptions of objects from corpora, such as GRE3D3 and TUNA, and which object each means."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from pydantic import BaseModel, Field
 
-from ..agents.meaning import Scene
-from ..game.compiled import Array
-from ..game.errors import MapTaskError, blaming
-from ..game.files import read_text
-from ..game.lexicon import Attributes, Lexicon
-from ..game.parser import parse_description
-from ..game.tokens import VOCABULARY
+from ...agents.meaning import Scene
+from ...game.compiled import Array
+from ...game.errors import MapTaskError, blaming
+from ...game.files import read_text
+from ...game.lexicon import Attributes, Lexicon
+from ...game.parser import parse_description
+from ...game.tokens import VOCABULARY
 
 MEGABYTES, MOST_OBJECTS = 100, 1000
 RELATIONS = {"on-top-of": "above", "under": "below", "left-of": "left", "right-of": "right"}  # else as they read
+ATTRIBUTES = {"type": "category", "color": "colour", "col": "colour", "loc": "place"}  # as corpora spell them
 RESEMBLANCE = 0.01  # enough to break a tie
 GRID = {"x-dimension": 5, "y-dimension": 3}  # TUNA's, unless a scene is larger
 
@@ -29,18 +31,17 @@ class Item(BaseModel):
     def looks(self) -> Attributes:
         """A value of "unknown" is missing in the source, and so counts as hidden."""
         plain = {name.lower(): str(value).lower().strip() for name, value in self.attributes.items()}
-        renamed = {{"type": "category", "color": "colour"}.get(name, name): value for name, value in plain.items()}
+        renamed = {ATTRIBUTES.get(name, name): value for name, value in plain.items()}
         nameless: Attributes = {"category": None}
         return nameless | {name: None if value == "unknown" else value for name, value in renamed.items()}
 
 
-class Trial(BaseModel):
-    """Only what a listener has: a line's `target` and `mentioned` are never read."""
+class Stimulus(BaseModel):
+    """Each use of a trial has a class with only the keys that it may read."""
 
     id: str | int
     domain: str = ""
     objects: list[Item] = Field(min_length=1, max_length=MOST_OBJECTS)
-    text: str
 
     def scene(self, lexicon: Lexicon) -> Scene:
         looks, ids = [item.looks() for item in self.objects], [item.id for item in self.objects]
@@ -58,13 +59,20 @@ class Trial(BaseModel):
         )
 
 
+class Heard(Stimulus):
+    text: str
+
+
+Trial = TypeVar("Trial", bound=Stimulus)
+
+
 def cell(looks: Attributes, axis: str) -> float:
     """An object's column or row. GRE3D3 gives only the side that it is on."""
     value = str(looks.get(axis) or (axis == "x-dimension" and looks.get("place")))
     return float(value) if value.isdecimal() else {"left-hand": 1.5, "right-hand": 4.5}.get(value, np.nan)
 
 
-def lexicon_of(trials: list[Trial]) -> Lexicon:
+def lexicon_of(trials: Sequence[Stimulus]) -> Lexicon:
     """The values that occur in one domain's scenes."""
     values: dict[str, set] = {"category": set()}
     for item in (item for trial in trials for item in trial.objects):
@@ -80,17 +88,17 @@ def resemblance(scene: Scene) -> Array:
     return np.array([sum(counts[each] for each in looks.items()) for looks in scene.objects]) / len(scene.objects)
 
 
-def read_trials(path: Path) -> list[Trial]:
+def read_trials(path: Path, kind: type[Trial]) -> list[Trial]:
     trials = []
     for number, line in enumerate(read_text(path, MEGABYTES).split("\n"), 1):
         with blaming(f"{path}, line {number}"):
-            trials += [Trial.model_validate_json(line)] if line.strip() else []
+            trials += [kind.model_validate_json(line)] if line.strip() else []
     if not trials:
         raise MapTaskError(f"{path}: the file has no trials")
     return trials
 
 
-def resolve(trials: list[Trial]) -> Iterator[str | int]:
+def resolve(trials: list[Heard]) -> Iterator[str | int]:
     """The id of the object that each text means."""
     lexicons = {domain: lexicon_of([t for t in trials if t.domain == domain]) for domain in {t.domain for t in trials}}
     for trial in trials:

@@ -1,0 +1,125 @@
+"""The giver's referring expressions in a record, and which landmark each is about.
+
+An agent's record says what it meant. A person's meaning is inferred from how well the words fit each landmark, and from
+a hidden Markov model of how far along the route they have got.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from ..agents.meaning import Scene
+from ..game.acts import NAMES, Act, Description
+from ..game.compiled import Array
+from ..game.geometry import bearing, distances_along, to_points
+from ..game.lexicon import PAGE, START
+from ..game.maps import MapPair
+from ..game.record import PlayedMap, TurnEvent
+from ..game.steps import amended
+
+# The chance of being that many legs farther on than at the last expression: for a new instruction, and for the rest.
+ADVANCES, LINGERS = {0: 0.15, 1: 0.62, 2: 0.13, 3: 0.04, -1: 0.03}, {0: 0.85, 1: 0.1, -1: 0.02}
+JUMP, ON_LEG, WRONG_SIDE = 0.03, 0.8, 0.15  # to any leg; that the leg's own landmark is named; and with another side
+
+
+@dataclass
+class Mention:
+    """`said` is this expression alone, and `description` has what it adds to. `number` counts them within the turn."""
+
+    turn: int
+    number: int
+    act: Act
+    said: Description
+    description: Description
+    landmark: int = 0  # of the giver's
+    sure: float = 1.0
+    source: Literal["recorded", "inferred", "corrected"] = "inferred"
+    leg: int = 0
+    first: bool = False  # the landmark has not been mentioned on this map before
+
+    @property
+    def features(self) -> set[str]:
+        found = {*self.said.attributes, *(self.said.excluded or {})} - {"category"}
+        return found | {name for name in ("place", "relation") if getattr(self.said, name) not in (None, "mentioned")}
+
+    @property
+    def ways(self) -> set[str]:
+        return {name if name in ("colour", "place", "relation") else "critical" for name in self.features}
+
+
+def expressions(turns: list[TurnEvent]) -> Iterator[Mention]:
+    standing = None
+    for index, turn in enumerate(turns):
+        meant, number = list(turn.meant or ()), 0
+        for act in turn.acts if turn.role == "giver" else ():
+            whole = amended(standing, act) if act.kind == "add" and standing else act
+            standing = whole if act.kind in ("instruct", "retry", "add") else standing
+            for said, description in zip(act.landmarks, whole.landmarks, strict=False):
+                if said.attributes["category"] not in (PAGE, START):
+                    mention, number = Mention(index, number, act, said, description), number + 1
+                    if meant and act.kind not in ("ask", "tell"):
+                        mention.landmark, mention.source = meant.pop(0), "recorded"
+                    yield mention
+
+
+class Itinerary:
+    """How likely the giver is to name each landmark (a column) on each leg (a row)."""
+
+    def __init__(self, pair: MapPair) -> None:
+        self.pair, self.scene = pair, Scene.of(pair.giver, complex(*pair.size), pair.lexicon)
+        route = to_points(pair.route)
+        ends = np.interp([leg.along for leg in pair.legs], distances_along(route), route)
+        self.offsets, self.own = ends[:, None] - self.scene.spots, np.zeros((len(ends), len(pair.giver)))
+        for row, leg in zip(self.own, pair.legs, strict=True):
+            row[list(leg.landmarks)] = 1 / len(leg.landmarks)
+        near = np.exp(-2 * np.abs(self.offsets) / self.scene.spacing)
+        self.chances = ON_LEG * self.own + (1 - ON_LEG) * near / near.sum(axis=1, keepdims=True)
+
+    @cached_property
+    def sides(self) -> Array:
+        return np.vectorize(bearing)(self.offsets)
+
+    def moves(self, steps: Mapping[int, float]) -> Array:
+        legs = len(self.own)
+        return sum(chance * np.eye(legs, k=step) for step, chance in steps.items()) + np.full((legs, legs), JUMP / legs)
+
+    def weigh(self, mention: Mention) -> Array:
+        if mention.source != "inferred":
+            return self.chances * (np.arange(self.own.shape[1]) == mention.landmark)
+        weights = self.chances * np.exp(self.scene.weigh(mention.description))
+        if mention.act.side in NAMES["side"][1:5]:
+            weights *= np.where(self.sides == NAMES["side"].index(mention.act.side), 1, WRONG_SIDE)
+        return weights
+
+    def infer(self, mentions: list[Mention]) -> None:
+        """The forward-backward algorithm."""
+        advancing, lingering = self.moves(ADVANCES), self.moves(LINGERS)
+        chances, passed = np.eye(len(self.own))[0], list[tuple[Array, Array, Array]]()
+        for mention in mentions:
+            new = mention.act.kind == "instruct" and mention.said is mention.act.landmarks[0] and bool(passed)
+            move, weights = advancing if new else lingering, self.weigh(mention) + 1e-30
+            passed.append((move, chances := chances @ move, weights))
+            chances = chances * weights.sum(axis=1) / (chances @ weights).sum()
+        ahead = np.ones(len(self.own))
+        for mention, (move, chances, weights) in zip(mentions[::-1], passed[::-1], strict=True):
+            posterior = (chances * ahead) @ weights
+            mention.landmark, mention.sure = int(posterior.argmax()), float(posterior.max() / posterior.sum())
+            ahead = move @ (ahead * weights.sum(axis=1))
+            ahead /= ahead.sum()
+
+
+def mentions_of(played: PlayedMap, corrections: Mapping[tuple[int, int], int] = {}) -> list[Mention]:
+    """`corrections` give the landmark for some, by turn and number."""
+    mentions, itinerary, seen = list(expressions(played.turns)), Itinerary(played.pair), set[int]()
+    for mention in (each for each in mentions if (each.turn, each.number) in corrections):
+        mention.landmark, mention.source = corrections[mention.turn, mention.number], "corrected"
+    if any(mention.source == "inferred" for mention in mentions):
+        itinerary.infer(mentions)
+    legs = itinerary.chances.argmax(axis=0).tolist()
+    for mention in mentions:
+        mention.leg, mention.first = legs[mention.landmark], mention.landmark not in seen
+        seen.add(mention.landmark)
+    return mentions

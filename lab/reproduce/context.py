@@ -1,0 +1,136 @@
+"""What each kind of context is worth: the default players, with one part switched at a time, on the same maps."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...agents.names import make_follower, make_speaker
+from ...game.compiled import Array
+from ...game.settings import Settings, World
+from ..plots import encode, panels
+from ..simulate import Summary, in_batches, play_batch
+from ..tally import Tally
+from .published import Report, Table
+
+RUNS = 500
+MEASURES = {"cost_per_leg": ".3f", "words_per_leg": ".2f", "miss_rate": ".3f"}
+SOURCES = ["distance", "size", "oddness", "mention", "spread"]
+SALIENT = "utility,distractors=salience,salience="
+
+
+class Trial(NamedTuple):
+    """`changes` has each row's speaker and follower. Each is set against the first."""
+
+    title: str
+    world: World
+    changes: dict[str, tuple[str, str]]
+    note: str
+
+
+def speakers(changes: dict[str, str], follower: str = "standard") -> dict[str, tuple[str, str]]:
+    return {name: (speaker, follower) for name, speaker in changes.items()}
+
+
+SWITCHES = speakers(
+    {
+        "default": "utility",
+        "no relata": "utility,relata=0",
+        "no relatum of a relatum": "utility,relata=1",
+        "nearest relatum, not the most prominent": "utility,prominent=false",
+        "no coherence within a pair": "utility,coherent=false",
+    }
+)
+DISTRACTORS = speakers(
+    {
+        "magic circle (default)": "utility",
+        "exhaustive": "utility,distractors=all",
+        "by type": "utility,distractors=type",
+        "by salience": "utility,distractors=salience",
+    }
+)
+SEARCHES = speakers(
+    {
+        "Full Brevity (default)": "utility",
+        "greedy": "utility,search=greedy",
+        "incremental": "utility,search=incremental",
+    }
+)
+WITHOUT = {"every source": SALIENT + "+".join(SOURCES)} | {
+    f"without {name}": SALIENT + "+".join(each for each in SOURCES if each != name) for name in SOURCES
+}
+INFERRING = {"no scene context": ("utility", "standard,infers=false")}
+TRIALS = {
+    "parts": Trial("Switching each part off", "imap", SWITCHES, ""),
+    "parts_patchy": Trial("Switching each part off", "patchy", SWITCHES | INFERRING, ""),
+    "distractors": Trial("Ways of choosing distractors", "imap", DISTRACTORS, ""),
+    "search": Trial("Ways of searching for a description", "imap", SEARCHES, ""),
+    "salience": Trial("Sources of salience", "imap", speakers(WITHOUT), "The standard follower heeds only distance."),
+    "salience_swayed": Trial(
+        "Sources of salience, with a follower that they sway",
+        "imap",
+        speakers(WITHOUT, "standard,swayed=1"),
+        "This follower has the speaker's own notion of size, oddness and spread, which flatters them.",
+    ),
+}
+
+
+def reproduce(runs: int, seed: int, progress: Callable[[int], object] = id) -> Report:
+    matches = {(trial.world, *players) for trial in TRIALS.values() for players in trial.changes.values()}
+    summaries = {(key, name): Summary() for key, trial in TRIALS.items() for name in trial.changes}
+
+    def work(batch: range) -> dict[tuple[World, str, str], Tally]:
+        return {
+            (world, speaker, follower): play_batch(
+                make_speaker(speaker), make_follower(follower), Settings(world=world), seed, batch
+            )
+            for world, speaker, follower in matches
+        }
+
+    for tallies in in_batches(work, runs, most=32):
+        for key, trial in TRIALS.items():
+            rows = {name: tallies[trial.world, *players] for name, players in trial.changes.items()}
+            first = next(iter(rows.values())).by_episode()
+            for name, tally in rows.items():
+                changes: dict[str, Array] = {f"{m}_change": tally.by_episode()[m] - first[m] for m in MEASURES}
+                summaries[key, name].add(tally, **changes)
+        progress(len(tally.results))
+    report: Report = {"episodes": runs} | {key: {} for key in TRIALS}
+    for (key, name), summary in summaries.items():
+        report[key][name] = {
+            m: {"mean": e.mean, "margin": e.margin}
+            for m, e in summary.measures.items()
+            if m.removesuffix("_change") in MEASURES
+        }
+    return report
+
+
+def tables(report: Report) -> list[Table]:
+    def cells(row: Report, first: bool) -> list[str]:
+        shown = {m: (row[m if first else f"{m}_change"], spec) for m, spec in MEASURES.items()}
+        return [f"{e['mean']:{'' if first else '+'}{spec}} ± {e['margin'] or 0:{spec}}" for e, spec in shown.values()]
+
+    method = f"Rows under the first are changes from it. ± is half a 95% interval over {report['episodes']} episodes."
+    return [
+        (
+            f"{trial.title}, in {trial.world}",
+            ("per leg", "cost", "words", "misses"),
+            [(name, *cells(row, i == 0)) for i, (name, row) in enumerate(report[key].items())],
+            f"{trial.note} {method if key == 'parts' else ''}".strip(),
+        )
+        for key, trial in TRIALS.items()
+    ]
+
+
+def plot(report: Report, suffix: str) -> bytes:
+    figure, axes = panels(3, 2, 5.6)
+    figure.set_figheight(8)
+    for each, (key, trial) in zip(axes, TRIALS.items(), strict=True):
+        first, *names = report[key]
+        changes = [report[key][name]["cost_per_leg_change"] for name in names]
+        each.barh(names, [one["mean"] for one in changes], 0.6, xerr=[one["margin"] or 0 for one in changes])
+        each.axvline(0, color="black", lw=0.8)
+        each.set_title(f"{trial.title}, in {trial.world}", fontsize=10, loc="right")
+        each.set_xlabel(f"cost per leg, against: {first}")
+        each.locator_params(axis="x", nbins=5)
+        each.grid(False)
+        each.invert_yaxis()
+    return encode(figure, suffix)
