@@ -57,6 +57,9 @@ class Answering(Speaker):
         if not memory["waiting"][0]:
             self.speaker.observe(views, memory)
 
+    def overrule(self, views: Array, memory: Memory, turns: Array) -> None:
+        self.speaker.overrule(views, memory, turns)
+
     def meant(self, views: Array, memory: Memory, game: int) -> tuple[int, ...]:
         return self.speaker.meant(views, memory, game)
 

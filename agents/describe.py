@@ -222,3 +222,14 @@ def add_node(act: Record, sheet: Record, index: int, features: int) -> Record:
     for slot in range(SLOTS):
         node.values[slot] = sheet.values[slot, index] if slot == CATEGORY or features >> slot & 1 else 0
     return node
+
+
+@helper
+def features_in(act: Record) -> int:
+    features = 0
+    for i in range(act.count):
+        node = act.nodes[i]
+        features |= 1 << RELATION if node.relation else (node.place > 0) << PLACE
+        for slot in range(CATEGORY + 1, SLOTS * (not node.relation)):
+            features |= (node.values[slot] != 0) << slot
+    return features

@@ -9,6 +9,7 @@ from .describe import BY_COLOUR, BY_OTHER
 from .resolver import NEXT_TO, travel_all
 from .salience import recency
 
+CHECKED = 64  # beyond that many, a relation is tried only on the target's exact twins, so that time stays linear
 OUT = -1e9  # the salience of a landmark that is no distractor
 
 
@@ -24,12 +25,14 @@ def likeness(sheet: Record, one: int, other: int) -> int:
 @helper
 def add_far(sheet: Record, circle: Record, index: int) -> None:
     """Count a distractor from beyond the circle, by what it shares with the target."""
-    beside, found = 0, sheet.found[0]
-    if circle.relatum != NOBODY:
+    own, found = likeness(sheet, index, circle.target), sheet.found[0]
+    checked = circle.relatum != NOBODY and (circle.far_count < CHECKED or own == BY_COLOUR + BY_OTHER)
+    beside = 0 if checked else BY_COLOUR + BY_OTHER
+    if checked:
         for k in range(gather(sheet, sheet.at[index], NEXT_TO * sheet.spacing, index, found)):
             if sheet.values[CATEGORY, found[k]] == sheet.values[CATEGORY, circle.relatum]:
                 beside |= likeness(sheet, found[k], circle.relatum)
-    circle.far[likeness(sheet, index, circle.target) | beside << 2] += 1
+    circle.far[own | beside << 2] += 1
     circle.far_count += 1
 
 

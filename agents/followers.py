@@ -6,8 +6,10 @@ from pydantic.dataclasses import dataclass
 
 from ..game.chance import jitter, logistic, mix, uniform
 from ..game.compiled import Array, Record, helper, kernel, prefetch, struct, upcoming, whole
+from ..game.convert import passed_by
 from ..game.geometry import BETWEEN
 from ..game.lexicon import CATEGORY, COLOUR, HIDDEN, IMAP, SLOTS
+from ..game.record import Candidate
 from ..game.turns import ACT, AGAIN, DIFFERS, GUESS, INSTRUCT, NOT_FOUND, OKAY, UNSEEN, WHICH, add_act, take_in
 from ..game.views import NOBODY
 from .context import EVERY_SOURCE
@@ -192,3 +194,12 @@ class Listener(Follower):
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
         listen(views, memory["minds"], replies)
         respond_all(views, memory["minds"], replies)
+
+    def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]]:
+        """What is left of the chances is that the landmark is not on its map."""
+        mind = memory["minds"][game]
+        best = mind["reading"]["best"][: mind["reading"]["count"]]
+        odds = np.exp(np.append(best["score"], mind["reading"]["nothing"]))
+        chances = (odds / odds.sum()).round(3).tolist()
+        found = [Candidate(landmarks=passed_by(each), chance=p) for each, p in zip(best, chances, strict=False)]
+        return found, passed_by(mind["listener"]["passed"])

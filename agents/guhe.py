@@ -105,17 +105,20 @@ def refer_all(views: Array, plans: Array, utilities: Array, models: Array, trace
             plan.choice.features, plan.choice.move = traces[i].proposed, DESCRIBE
 
 
+@helper
+def reward_productions(utilities: Array, trace: Record, reward: float, rate: float) -> None:
+    for slot in range(SLOTS):
+        if trace.proposed >> slot & 1:
+            utilities[slot] = reinforced(utilities[slot], reward, rate, FIRING * (trace.fired - trace.when[slot]))
+
+
 @kernel
 def propagate(views: Array, plans: Array, utilities: Array, models: Array, traces: Array) -> None:
     """Step 6. One reward goes to every production that fired: negative if the reply finds fault with anything."""
     for i in range(len(views)):
-        plan, model, trace = plans[i], models[0], traces[i]
+        plan, model = plans[i], models[0]
         if is_news(views[i], plan) and not (plan.tries or says(plan.feedback, AGAIN) or says(plan.feedback, UNDO)):
-            reward = -model.reward if faults(plan) else model.reward
-            for slot in range(SLOTS):
-                if trace.proposed >> slot & 1:
-                    delay = FIRING * (trace.fired - trace.when[slot])
-                    utilities[i, slot] = reinforced(utilities[i, slot], reward, model.rate, delay)
+            reward_productions(utilities[i], traces[i], -model.reward if faults(plan) else model.reward, model.rate)
 
 
 @dataclass(frozen=True)

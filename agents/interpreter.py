@@ -16,11 +16,12 @@ from ..game.compiled import Array, Record, kernel
 from ..game.convert import passed_by
 from ..game.geometry import bearing, to_pairs
 from ..game.lexicon import PAGE, SLOTS, START, UNKNOWN, Lexicon, Value
+from ..game.record import Candidate
 from ..game.steps import amended
 from ..game.turns import REPLY
 from .followers import Listener
 from .meaning import MIDDLES, TRUE_ENOUGH, Scene
-from .protocol import Follower
+from .protocol import Follower, Memory
 from .resolver import W_MISMATCH, perceive
 from .sketch import sketch
 from .solo import FollowerView, SoloFollower
@@ -92,7 +93,7 @@ class Reader:
         if desk.map != self.map:
             self.open_map(desk)
         self.drawing: list[Task] = []
-        self.undone, reply = False, list[Act]()
+        self.undone, self.consulted, reply = False, False, list[Act]()
         if any(act.kind == "unclear" for act in desk.heard):
             return [Act(kind="unclear")], []
         queue, answered = [act for act in desk.heard if act.kind != "no" or len(desk.heard) == 1], False
@@ -178,7 +179,7 @@ class Reader:
                 )
             goal = {PAGE: on_page, START: complex(*self.desk.start), None: None}[noun]
             return self.draw(task, sketch(act, self.pen, self.course, goal, 0.0), [])
-        reply = self.consult(task, settled)
+        reply, self.consulted = self.consult(task, settled), True
         best = self.mind["reading"]["best"][: self.mind["reading"]["count"]]
         task.taken = passed_by(best[0]) if len(best) else ()
         found = task.taken and best[0]["score"] > self.mind["reading"]["nothing"]
@@ -250,3 +251,8 @@ class Interpreter(SoloFollower):
     def look(self, view: Record, **shared: Any) -> Desk:
         arrays = np.array([view], view.dtype)
         return Desk(pen=shared["start"], arrays=arrays, follower=self.follower, lexicon=self.lexicon, **shared)
+
+    def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]] | None:
+        reader = memory["players"][game]
+        heard = reader.consulted and self.follower.considered(reader.memory, 0)
+        return (heard[0], reader.task.taken if reader.task else ()) if heard else ([], ())

@@ -5,10 +5,13 @@ from typing import cast
 
 import numpy as np
 
+from ..game.acts import Act, pack, unpack
 from ..game.compiled import Array
 from ..game.games import Games
+from ..game.maps import Point
 from ..game.turns import REPLY, TURN
 from .protocol import Agent, Follower, Memory, Speaker
+from .solo import pack_reply
 
 
 def blank_memory(agent: Agent, memory: Memory) -> Memory | None:
@@ -50,13 +53,20 @@ class Match:
         self.speaker.begin(self.games.givers, self.speaker_memory)
         self.follower.begin(self.games.followers, self.follower_memory)
 
-    def give(self) -> None:
-        self.speaker.act(self.games.givers, self.speaker_memory, self.turns)
-        self.games.give(self.turns)
+    def give(self, instead: Sequence[Act] | None = None) -> None:
+        """In a batch of one, other acts can be said `instead`: a person's, or those of a record."""
+        games = self.games
+        self.speaker.act(games.givers, self.speaker_memory, self.turns)
+        if instead is not None and unpack(self.turns[0], games.lexicon) != instead:
+            pack(instead, games.lexicon, self.turns[0])
+            self.speaker.overrule(games.givers, self.speaker_memory, self.turns)
+        games.give(self.turns)
 
-    def answer(self) -> int:
+    def answer(self, instead: Sequence[Act] | None = None, stroke: Sequence[Point] = ()) -> int:
         """Returns the number of maps that have just ended. They stay as they are until `turn_page`."""
         self.follower.act(self.games.followers, self.follower_memory, self.replies)
+        if instead is not None:
+            pack_reply(instead, stroke, self.games.lexicon, self.replies[0])
         ended = self.games.answer(self.replies)
         self.speaker.observe(self.games.givers, self.speaker_memory)
         return ended

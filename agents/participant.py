@@ -16,14 +16,20 @@ from ..game.lexicon import COLOUR
 from ..game.record import Beliefs
 from ..game.turns import AGAIN, DIFFERS, NOT_FOUND, UNDO, UNSEEN, has_act
 from .actr import reinforced
-from .describe import CRITICAL
+from .describe import CRITICAL, Way
 from .followers import Listener
 from .incremental import extend, in_order, select
 from .planner import DESCRIBE, Planner, is_forced, is_news
 from .protocol import Amount, Follower, Memory, Share, as_record
 
 TRUST = struct(lasting=float, local=float)
+ORDER: tuple[Way, ...] = "critical", "place", "relation"  # of what it adds as needed
 HABITS = struct(threshold=float, noise=float, fast=float, slow=float, heard=float)
+
+
+@helper
+def revise(trust: Record, worked: bool, fast: float, slow: float) -> None:
+    trust.local, trust.lasting = reinforced(trust.local, worked, fast), reinforced(trust.lasting, worked, slow)
 
 
 @helper
@@ -33,7 +39,7 @@ def experience(act: Record, reply: Record, trust: Record, fast: float, slow: flo
         worked = not has_act(reply, NOT_FOUND)
         for j in range(reply.count):
             worked &= not (reply.acts[j].kind in (UNSEEN, DIFFERS) and reply.acts[j].attribute == COLOUR)
-        trust.local, trust.lasting = reinforced(trust.local, worked, fast), reinforced(trust.lasting, worked, slow)
+        revise(trust, worked, fast, slow)
 
 
 @kernel
@@ -94,7 +100,7 @@ class Participant(Planner):
         return {name: getattr(self, name) for name in HABITS.names or ()}
 
     def memory(self, count: int) -> Memory:
-        own = {"preferences": in_order(("critical", "place", "relation"), count), "trusts": np.ones(count, TRUST)}
+        own = {"preferences": in_order(ORDER, count), "trusts": np.ones(count, TRUST)}
         return super().memory(count) | own
 
     def begin(self, views: Array, memory: Memory) -> None:

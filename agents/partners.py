@@ -11,6 +11,7 @@ from ..game.chance import fraction, mix
 from ..game.compiled import Array, Record, helper, kernel
 from ..game.errors import unknown
 from ..game.lexicon import SLOTS
+from ..game.record import Candidate
 from .followers import Listener
 from .protocol import Follower, Memory
 
@@ -66,3 +67,6 @@ class Mixed(Follower):
 
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
         PARTNERS["standard"].act(views, memory, replies)
+
+    def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]]:
+        return PARTNERS["standard"].considered(memory, game)

@@ -37,6 +37,7 @@ from .describe import (
     add_node,
     alike,
     distractors_left,
+    features_in,
     goes_onward,
     own_attributes,
     place_among,
@@ -295,6 +296,27 @@ def move_on(views: Array, plans: Array) -> None:
             plan.tries, plan.faulted = plan.tries + 1, plan.faulted | faults(plan)
 
 
+@kernel
+def own_up(plans: Array, turns: Array) -> None:
+    """Remember another's turn as its own, so that it learns from the reply to what was really said."""
+    plan = plans[0]
+    for i in range(turns[0].count):
+        act = turns[0].acts[i]
+        if act.kind in (INSTRUCT, RETRY, ADD):
+            take_in(plan.instruction, act)
+            assign(plan.uttered, act)
+            plan.voiced, plan.said.features = features_in(act), features_in(plan.instruction)
+            plan.said.move = DESCRIBE if plan.instruction.count else WALK
+
+
+@kernel
+def take_up(views: Array, plans: Array, leg: int) -> None:
+    """Go on from that leg."""
+    if plans[0].leg != leg:
+        plans[0].repeat = False
+        start_leg(views[0], plans[0], leg)
+
+
 class Planner(Speaker, Phrasing):
     """A speaker that takes the route a leg at a time."""
 
@@ -321,6 +343,9 @@ class Planner(Speaker, Phrasing):
         hear(views, memory["plans"])
         self.learn(views, memory)
         move_on(views, memory["plans"])
+
+    def overrule(self, views: Array, memory: Memory, turns: Array) -> None:
+        own_up(memory["plans"], turns)
 
     def meant(self, views: Array, memory: Memory, game: int) -> tuple[int, ...]:
         plan = memory["plans"][game]

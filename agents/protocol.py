@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ..game.compiled import Array
 from ..game.lexicon import Lexicon
-from ..game.record import Beliefs
+from ..game.record import Beliefs, Candidate
 
 # Everything an agent carries from turn to turn. The first axis of each array is the game. The caller owns it, so it
 # can be saved, copied to branch a game, or replaced when an episode ends; the agent object itself never changes.
@@ -55,6 +55,9 @@ class Speaker(Agent):
         """This speaker, shown the followers' views and memory. Only the oracle may look."""
         return self
 
+    def overrule(self, views: Array, memory: Memory, turns: Array) -> None:
+        """In a batch of one, `turns` is being said in place of what `act` has just written."""
+
     def meant(self, views: Array, memory: Memory, game: int) -> tuple[int, ...] | None:
         """The landmarks that its last turn was about, if it can say."""
         return None
@@ -68,6 +71,10 @@ class Follower(Agent):
     @abstractmethod
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
         """Write the answer to each game's `heard` turn, and any stroke, into `replies`."""
+
+    def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]] | None:
+        """What it weighed for its last answer and what it last drew past, if it can say."""
+        return None
 
 
 class Outside(Speaker, Follower):

@@ -7,7 +7,7 @@ from pydantic import FiniteFloat
 from pydantic.dataclasses import dataclass
 
 from ..game.chance import logistic
-from ..game.compiled import Array, kernel
+from ..game.compiled import Array, helper, kernel
 from ..game.record import Beliefs
 from ..game.turns import AGAIN, OKAY, UNDO
 from .actr import reinforced
@@ -27,19 +27,22 @@ def rank_features(views: Array, utilities: Array, noise: float, preferences: Arr
             preferences[i].rank[feature] = utilities[i, feature] + logistic(views[i].stream, noise)
 
 
+@helper
+def credit(utilities: Array, voiced: int, faulted: int, rate: float) -> None:
+    """The delta rule. A feature just said earns 1, or 0 if the reply faults it, less the price of its words."""
+    for feature in FEATURE_CODES:
+        if (voiced | faulted) >> feature & 1:
+            reward = 1 - (faulted >> feature & 1) - WORD_PRICE * WORDS[feature]
+            utilities[feature] = reinforced(utilities[feature], reward, rate)
+
+
 @kernel
 def update_utilities(views: Array, plans: Array, utilities: Array, rate: float, remark_rate: float) -> None:
-    """The delta rule. A feature just said earns 1, or 0 if the reply faults it, less the price of its words."""
     for i in range(len(views)):
         plan = plans[i]
         if is_news(views[i], plan):
-            faulted = faults(plan)
-            credited = 0 if says(plan.feedback, AGAIN) or says(plan.feedback, UNDO) else plan.voiced
-            step = remark_rate if says(plan.feedback, OKAY) else rate
-            for feature in range(1, FEATURES):
-                if (credited | faulted) >> feature & 1:
-                    reward = 1 - (faulted >> feature & 1) - WORD_PRICE * WORDS[feature]
-                    utilities[i, feature] = reinforced(utilities[i, feature], reward, step)
+            voiced = 0 if says(plan.feedback, AGAIN) or says(plan.feedback, UNDO) else plan.voiced
+            credit(utilities[i], voiced, faults(plan), remark_rate if says(plan.feedback, OKAY) else rate)
 
 
 @dataclass(frozen=True)

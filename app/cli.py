@@ -8,7 +8,7 @@ from cyclopts import App, CycloptsError, Parameter
 from pydantic import ValidationError
 
 from ..game.errors import MapTaskError, first_fault
-from . import language, playing, research, training
+from . import language, playing, research, studies, training
 from .terminal import warn
 
 EXTRAS = {"torch": "train", "stable_baselines3": "train", "tensorboard": "train", "ray": "ray"}
@@ -22,6 +22,7 @@ app = App(
 COMMANDS = {
     "Play": (playing.play, playing.replay, playing.map_, playing.profile),
     "Train": (training.train, training.sweep, training.style),
+    "Study": (studies.study, studies.export, studies.fit),
     "Measure": (research.simulate, research.compare, research.reproduce),
     "Understand": (language.resolve, language.describe, language.follow),
 }

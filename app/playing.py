@@ -3,12 +3,15 @@
 import secrets
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from ..game.errors import MapTaskError
-from ..game.files import data_folder, unused
+from ..game.files import data_folder, replace_file, unused
 from ..game.settings import Maps, Role, Settings, Size
-from .terminal import FLAT, Flag, MapOption, SeedOption, choose_maps, print_table
+from .terminal import FLAT, Flag, MapOption, SeedOption, choose_maps, print_table, progress_bar
+
+if TYPE_CHECKING:
+    from ..game.record import Episode
 
 
 class Quick(Settings):
@@ -75,15 +78,19 @@ def play(
             print(f"Recorded in {session.recorder and session.recorder.path}")
 
 
-def replay(file: Path, /, *, export: Path | None = None, verify: Flag = False) -> None:
-    """Watch a recorded game, draw it as a picture, or check its scores.
+def replay(
+    file: Path | None = None, /, *, export: Path | None = None, only: int | None = None, verify: Flag = False
+) -> None:
+    """Watch recorded games, turn one into a picture, an animation or a web page, or check its scores.
 
     Parameters
     ----------
     file
-        A record (.jsonl).
+        A record (.jsonl), or a folder to browse. Left out: your own records.
     export
-        Write both maps and both routes, for every map of the game, to this .png file.
+        A .png with both routes on every map, a .gif with a frame a turn, or an .html page with a scrubber.
+    only
+        Keep to this map of the game, counting from 1.
     verify
         Score the record again and compare. The exit status is 1 if they differ.
     """
@@ -91,23 +98,63 @@ def replay(file: Path, /, *, export: Path | None = None, verify: Flag = False) -
     from ..game.record import Episode
     from ..lab import replay as replays
 
+    if file is None or file.is_dir():
+        if export or verify or only is not None:
+            raise MapTaskError("--export, --only and --verify are for one game: name its record, and not a folder")
+        return browse(file or data_folder() / "records")
     episode = Episode.load(file)
+    if only is not None:
+        if not 1 <= only <= len(episode.maps):
+            raise MapTaskError(f"--only takes a map from 1 to {len(episode.maps)}")
+        episode.maps = [episode.maps[only - 1]]
     with blaming(file):
         differences = replays.verify(episode)
     if export:
-        from ..game.drawing.picture import save_picture, stack_results
-
-        results = [(played.pair, replays.replay(played).lines[-1], played.score) for played in episode.maps]
-        save_picture(stack_results(results), export)
+        export_game(episode, export)
     if verify:
         scored = sum(played.score is not None for played in episode.maps)
         print("\n".join(differences) or f"The scores agree: {scored} of {len(episode.maps)} maps were finished.")
         if differences:
             sys.exit(1)
     if not (export or verify):
-        from .window.viewer import view
+        from .window.stage import Stage
+        from .window.viewer import Viewer
 
-        view(episode)
+        with Stage() as stage:
+            stage.run(Viewer(stage, episode))
+    return None
+
+
+def browse(folder: Path) -> None:
+    from ..lab.archive import record_paths
+    from .window.browser import Browser
+    from .window.stage import Stage
+
+    if not folder.exists():
+        raise MapTaskError("no game has been recorded yet: play one with maptask play")
+    paths = record_paths([folder])
+    with Stage() as stage:
+        stage.run(Browser(stage, paths))
+
+
+def export_game(episode: "Episode", path: Path) -> None:
+    if path.suffix.lower() not in (".png", ".gif", ".html"):
+        raise MapTaskError(f"{path}: end the name in .png, .gif or .html")
+    unused(path)
+    if path.suffix.lower() == ".html":
+        from ..lab.export.film import render_film
+
+        replace_file(path, render_film(episode).encode())
+    elif path.suffix.lower() == ".gif":
+        from .window.animation import write_gif
+
+        with progress_bar("Drawing", sum(len(played.turns) + 1 for played in episode.maps)) as progress:
+            write_gif(episode, path, progress)
+    else:
+        from ..game.drawing.picture import save_picture, stack_results
+        from ..lab.replay import final_line
+
+        save_picture(stack_results([(each.pair, final_line(each), each.score) for each in episode.maps]), path)
 
 
 def map_(*, out: Path, seed: SeedOption = 0, settings: Annotated[Settings, FLAT] = Settings()) -> None:

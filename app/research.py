@@ -123,7 +123,7 @@ def compare(
 
 
 def reproduce(
-    name: Literal["guhe", "imap", "underspecification", "context", "gre3d3"],
+    name: Literal["guhe", "imap", "underspecification", "context", "gre3d3", "recovery"],
     /,
     *,
     runs: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
@@ -140,10 +140,10 @@ def reproduce(
     name
         guhe: the models of 2008 and 2009. imap: our model of the people in the iMAP experiment.
         underspecification: Pezzelle's two tests of vague descriptions. context: what each kind of context is worth.
-        gre3d3: Dale and Viethen's attribute heuristics.
+        gre3d3: Dale and Viethen's attribute heuristics. recovery: how well fit finds known models and parameters.
     runs
         Simulated pairs, pictures or cross-validations. Left out: 500 for guhe and context, 2,000 for imap, 100 for
-        underspecification and 3 for gre3d3.
+        underspecification, 3 for gre3d3 and 32 of each model for recovery.
     scorer
         For underspecification: module:function, which takes a PIL picture and a text, and returns a number.
     data

@@ -106,10 +106,8 @@ def style(*sources: Path, out: Path | None = None) -> None:
     """
     from ..agents.heuristic import STYLES
     from ..agents.style import Style, rules
-    from ..lab.archive import read_records, record_paths
-    from ..lab.choices import choices_on, in_sequence
-    from ..lab.imitate import imitate
-    from ..lab.mentions import mentions_of
+    from ..lab.archive import by_player, for_each_player, record_paths
+    from ..lab.fitting.imitate import givers_choices, imitate
     from ..lab.session import PERSON
 
     if out and out.suffix.lower() != ".json":
@@ -118,9 +116,10 @@ def style(*sources: Path, out: Path | None = None) -> None:
         found = Style.load(STYLES.get(str(sources[0]), sources[0]))
     else:
         by_giver: dict[str, list] = {}
-        for _, episode in read_records(record_paths(sources or [data_folder() / "records"]), warn):
-            choices = in_sequence(choices_on(played, mentions_of(played)) for played in episode.maps)
-            by_giver.setdefault(episode.header.speaker, []).append(choices)
+        players = by_player(record_paths(sources or [data_folder() / "records"]), warn)
+        for _, given in for_each_player(givers_choices, players, {}, warn):
+            if given:
+                by_giver.setdefault(given[0], []).append(given[1])
         if PERSON not in by_giver and not (sources and len(by_giver) == 1):
             raise MapTaskError("no person gives in these records: play with --role giver, or name one agent's records")
         found = imitate(np.concatenate(by_giver.get(PERSON) or by_giver.popitem()[1]))

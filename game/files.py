@@ -31,11 +31,16 @@ def read_text(path: Path, megabytes: int) -> str:
 def replace_file(path: Path, content: bytes) -> None:
     """The file holds either its old content or all of the new, whenever the process dies."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def unused(path: Path) -> Path:

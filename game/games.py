@@ -33,7 +33,12 @@ class Games:
         self.drafts, self.recipes = np.zeros(1, DRAFT), recipe_for(settings)
         self.over, self.rewards = self.referees["over"], self.referees["reward"]
         if pair:
-            self.givers[:], self.followers[:] = to_arrays(pair)
+            self.lay(pair)
+
+    def lay(self, pair: MapPair) -> None:
+        """Have that pair as the next map. It needs the same room and lexicon as the first."""
+        self.fixed = pair
+        self.givers[:], self.followers[:] = to_arrays(pair)
 
     def __len__(self) -> int:
         return len(self.referees)

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_serializer, model_valid
 from .compiled import Array
 from .errors import MapTaskError, blaming, unknown
 from .files import read_text
-from .geometry import inside, to_points
+from .geometry import distances_along, inside, to_points
 from .lexicon import CATEGORIES, IMAP, Attributes, Lexicon, critical_values, respell
 from .views import LARGE, USUAL, Room
 
@@ -150,6 +150,11 @@ class MapPair(Part):
             else each
             for each in self.follower
         ]
+
+    @property
+    def leg_ends(self) -> Array:
+        route = to_points(self.route)
+        return np.interp([leg.along for leg in self.legs], distances_along(route), route)
 
     @property
     def room(self) -> Room:

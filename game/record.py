@@ -11,7 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
 
 from .acts import Act, Role, check_turn
 from .errors import MapTaskError, blaming
-from .files import read_text, vacant
+from .files import check_size, read_text, vacant
+from .lexicon import Attributes
 from .maps import MapPair, Point
 from .scoring import Score
 from .settings import Seed, Settings
@@ -38,6 +39,17 @@ class Beliefs(Entry):
         return self
 
 
+class Enrolment(Entry):
+    """A record's place in a study. `role` is the participant's, and `first_map` counts from 1."""
+
+    participant: str
+    role: Role
+    block: int
+    practice: bool
+    first_map: int
+    simulated: bool = False
+
+
 class Header(Entry):
     format: Literal["maptask-record/1"] = "maptask-record/1"
     started: datetime = Field(default_factory=lambda: datetime.now(UTC))
@@ -48,12 +60,34 @@ class Header(Entry):
     seed: Seed
     episode: int
     remembered: bool = False  # the speaker started from a saved profile
+    study: Enrolment | None = None
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """Without reading the rest of the record."""
+        with blaming(path):
+            check_size(path, MEGABYTES)
+            with path.open(encoding="utf-8-sig") as file:
+                start = file.read(10_000).lstrip()
+            if '"maptask-record/' not in start.partition("\n")[0]:
+                raise MapTaskError("not a maptask record: its first line should give the format")
+            return cls.model_validate_json(start.partition("\n")[0])
 
 
 class MapEvent(Entry):
     event: Literal["map"] = "map"
     time: float  # seconds since the start
     map: MapPair
+
+
+Indices: TypeAlias = tuple[Annotated[int, Field(ge=0)], ...]  # of landmarks, on one player's map
+
+
+class Candidate(Entry):
+    """A landmark that an instruction could mean, or a pair."""
+
+    landmarks: Indices = Field(min_length=1, max_length=2)
+    chance: float
 
 
 class TurnEvent(Entry):
@@ -63,8 +97,9 @@ class TurnEvent(Entry):
     acts: list[Act]
     text: str
     stroke: list[Point] = Field(default=[], max_length=MAX_STROKE)
-    # The giver's landmarks that the turn's first instruction is about, where an agent or a click has said so.
-    meant: list[Annotated[int, Field(ge=0)]] | None = Field(default=None, max_length=2)
+    meant: Indices | None = None  # by each description in the turn's instructions, where an agent or a click says so
+    candidates: list[Candidate] | None = None  # that an agent follower weighed
+    took: Indices | None = None  # and those that it drew past
     beliefs: Beliefs | None = None  # the speaker's, once this turn is over
 
     @model_validator(mode="after")
@@ -79,30 +114,63 @@ class ScoreEvent(Entry):
     score: Score
 
 
-Event: TypeAlias = MapEvent | TurnEvent | ScoreEvent
+class NamingEvent(Entry):
+    """One try at naming a picture, before a map of a study."""
+
+    event: Literal["naming"] = "naming"
+    time: float
+    shown: Attributes
+    text: str
+    right: bool
+
+
+class ResumeEvent(Entry):
+    event: Literal["resume"] = "resume"
+    time: float
+
+
+Event: TypeAlias = MapEvent | TurnEvent | ScoreEvent | NamingEvent | ResumeEvent
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
 
 
+@dataclass
 class Recorder:
-    """Writes a new file in `folder`. Each event reaches the system whole before `write` returns."""
+    """Each event is in the file, whole or not at all, before `write` returns. If `durable`, it is on the disk too."""
 
-    def __init__(self, folder: Path, header: Header, stem: str) -> None:
+    path: Path
+    durable: bool = False
+
+    @classmethod
+    def create(cls, folder: Path, header: Header, stem: str, durable: bool = False) -> Self:
         folder.mkdir(parents=True, exist_ok=True)
         while True:
-            self.path = vacant(folder / f"{stem}.jsonl")
+            recorder = cls(vacant(folder / f"{stem}.jsonl"), durable)
             with suppress(FileExistsError):  # another process was quicker
-                self.path.touch(exist_ok=False)
-                break
-        self.write(header)
+                recorder.path.touch(exist_ok=False)
+                recorder.write(header)
+                return recorder
 
     def write(self, event: Header | Event) -> None:
         # Acts are mostly empty fields, and a turn's defaults say nothing; the tags must stay.
-        text = event.model_dump_json(exclude_none=isinstance(event, TurnEvent))
-        with self.path.open("a", encoding="utf-8", newline="\n") as file:
-            file.write(text + "\n")
-            if isinstance(event, ScoreEvent):
+        line = event.model_dump_json(exclude_none=isinstance(event, TurnEvent)) + "\n"
+        size = self.path.stat().st_size
+        try:
+            with self.path.open("ab") as file:
+                file.write(line.encode())
                 file.flush()
-                os.fsync(file.fileno())
+                if self.durable or isinstance(event, ScoreEvent):
+                    os.fsync(file.fileno())
+        except OSError as error:
+            os.truncate(self.path, size)
+            cure = "All before this turn is safe: make room, then go on"
+            raise MapTaskError(f"cannot write to {self.path}: {error.strerror}. {cure}") from None
+
+
+def drop_torn_line(path: Path) -> int:
+    """Cut off what a crash left of a last line, so that more can follow. Returns the number of whole lines."""
+    content = path.read_bytes()
+    os.truncate(path, content.rfind(b"\n") + 1)
+    return content.count(b"\n")
 
 
 @dataclass
@@ -110,6 +178,9 @@ class PlayedMap:
     pair: MapPair
     turns: list[TurnEvent] = field(default_factory=list)
     score: Score | None = None  # None: the game stopped before this map's end
+    namings: list[NamingEvent] = field(default_factory=list)
+    resumed: set[int] = field(default_factory=set)  # the turns that came first after a break
+    began: float = 0.0
 
 
 @dataclass
@@ -118,29 +189,34 @@ class Episode:
 
     header: Header
     maps: list[PlayedMap] = field(default_factory=list)
+    time: float = 0.0  # of the last event
 
     def add(self, event: Event) -> None:
         current = self.maps[-1] if self.maps and self.maps[-1].score is None else None
         if isinstance(event, MapEvent) and not current:
-            self.maps.append(PlayedMap(event.map))
+            self.maps.append(PlayedMap(event.map, began=event.time))
+        elif isinstance(event, ResumeEvent) and self.maps:
+            self.maps[-1].resumed.add(len(self.maps[-1].turns))
+        elif isinstance(event, NamingEvent) and current and not current.turns:
+            current.namings.append(event)
+            current.began = event.time
         elif isinstance(event, ScoreEvent) and current:
             current.score = event.score
         elif isinstance(event, TurnEvent) and current and (event.role == "giver") == (len(current.turns) % 2 == 0):
-            if max(event.meant or [0]) >= len(current.pair.giver):
-                raise MapTaskError("`meant` is not one of the giver's landmarks")
+            heard = [*(event.took or ()), *(i for each in event.candidates or () for i in each.landmarks)]
+            if max(event.meant or [0]) >= len(current.pair.giver) or max(heard or [0]) >= len(current.pair.follower):
+                raise MapTaskError("this turn is about a landmark that is not on the map")
             current.turns.append(event)
         else:
             raise MapTaskError(f"this {event.event} is out of order: a line is missing or repeated")
+        self.time = event.time
 
     @classmethod
     def load(cls, path: Path | str) -> Self:
         """A last line that a crash cut short is left out. Damage anywhere else is an error."""
         text = read_text(Path(path), MEGABYTES)
         lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-        if not lines or '"maptask-record/' not in lines[0][1]:
-            raise MapTaskError(f"{path}: not a maptask record: its first line should give the format")
-        with blaming(f"{path}, line {lines[0][0]}"):
-            episode = cls(Header.model_validate_json(lines[0][1]))
+        episode = cls(Header.load(Path(path)))
         for number, line in lines[1:]:
             try:
                 with blaming(f"{path}, line {number}"):

@@ -1,8 +1,10 @@
-"""A speaker's changes of mind, in words. It reads only the record, so it serves any speaker that shows beliefs."""
+"""A speaker's choices and changes of mind, in words. It reads only the record, so it serves any speaker."""
 
 from collections.abc import Sequence
 
-from ..game.record import Episode, TurnEvent
+from ..game.compiled import Record
+from ..game.record import Episode, PlayedMap, TurnEvent
+from .mentions import Mention
 
 NOTICEABLE = 0.004
 
@@ -37,6 +39,37 @@ def last_change(turns: Sequence[TurnEvent]) -> tuple[dict[str, float], str]:
     if failed := [name for name, move in changes.items() if name not in faults and move < 0]:
         reasons.append(f"Saying the {' and the '.join(failed)} did less good than expected.")
     return changes, " ".join(reasons) or "That reply changed nothing."
+
+
+def why_first(said: TurnEvent, mention: Mention, choice: Record) -> str:
+    left, ways, beliefs = choice["situation"]["left"], choice["ways"], said.beliefs
+    features = sorted(mention.features)
+    rivals = {0: "No rival is near", 1: "One rival is near"}.get(left[0], f"{left[0]} rivals are near")
+    effect = "none" if left[ways] == left[0] else "some" if left[ways] else "it" if left[0] == 1 else "them all"
+    words = f"{rivals}, and it says only the noun."
+    if features:
+        listed = f"the {' and '.join(features)}"
+        words = f"{rivals}; saying {listed} rules out {effect}." if left[0] else f"{rivals}, but it adds {listed}."
+    if beliefs and "colour" in beliefs.features and choice["situation"]["sayable"][1]:
+        use = "risks" if "colour" in features else "leaves out"
+        words += f" It {use} the colour, whose {beliefs.measure} it puts at {beliefs.features['colour']:.2f}."
+    return words
+
+
+def why(played: PlayedMap, index: int, step: Sequence[Mention], choice: Record | None) -> str:
+    """What an agent's turn does about the scene, or about the last reply."""
+    said = played.turns[index]
+    act, faults = said.acts[-1], {each.attribute for each in played.turns[index - 1].acts if each.attribute}
+    cause = f"The {' and '.join(sorted(map(str, faults)))} did not work" if faults else "That was not enough"
+    if act.kind == "instruct" and step:
+        return "It was asked to repeat itself." if choice is None else why_first(said, step[0], choice)
+    if act.kind == "add" and step and step[0].turn == index:
+        return f"{cause}, so it adds the {' and '.join(sorted(set().union(*(each.features for each in step))))}."
+    if act.kind == "retry":
+        moved = said.meant and played.turns[index - 2].meant != said.meant
+        move = "tries a nearby landmark" if moved else "describes it anew" if step else "gives a distance instead"
+        return f"{cause}, so it {move}."
+    return "Three tries have failed, so it moves on." if act.kind == "guess" else "It answers the question."
 
 
 def lessons(episode: Episode) -> list[str]:

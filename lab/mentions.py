@@ -4,19 +4,21 @@ An agent's record says what it meant. A person's meaning is inferred from how we
 a hidden Markov model of how far along the route they have got.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ..agents.meaning import Scene
 from ..game.acts import NAMES, Act, Description
 from ..game.compiled import Array
-from ..game.geometry import bearing, distances_along, to_points
+from ..game.errors import MapTaskError
+from ..game.geometry import bearing
 from ..game.lexicon import PAGE, START
 from ..game.maps import MapPair
+from ..game.parser import parse_description
 from ..game.record import PlayedMap, TurnEvent
 from ..game.steps import amended
 
@@ -34,11 +36,16 @@ class Mention:
     act: Act
     said: Description
     description: Description
+    second: bool  # of a pair
     landmark: int = 0  # of the giver's
     sure: float = 1.0
     source: Literal["recorded", "inferred", "corrected"] = "inferred"
     leg: int = 0
     first: bool = False  # the landmark has not been mentioned on this map before
+
+    @property
+    def opens(self) -> bool:
+        return self.act.kind == "instruct" and not self.second
 
     @property
     def features(self) -> set[str]:
@@ -50,6 +57,12 @@ class Mention:
         return {name if name in ("colour", "place", "relation") else "critical" for name in self.features}
 
 
+def asked_about(acts: Sequence[Act]) -> list[Description]:
+    """The descriptions in a turn for which its `meant` has a landmark."""
+    steps = (act for act in acts if act.kind not in ("ask", "tell"))
+    return [each for act in steps for each in act.landmarks if each.attributes["category"] not in (PAGE, START)]
+
+
 def expressions(turns: list[TurnEvent]) -> Iterator[Mention]:
     standing = None
     for index, turn in enumerate(turns):
@@ -57,9 +70,9 @@ def expressions(turns: list[TurnEvent]) -> Iterator[Mention]:
         for act in turn.acts if turn.role == "giver" else ():
             whole = amended(standing, act) if act.kind == "add" and standing else act
             standing = whole if act.kind in ("instruct", "retry", "add") else standing
-            for said, description in zip(act.landmarks, whole.landmarks, strict=False):
+            for i, (said, description) in enumerate(zip(act.landmarks, whole.landmarks, strict=False)):
                 if said.attributes["category"] not in (PAGE, START):
-                    mention, number = Mention(index, number, act, said, description), number + 1
+                    mention, number = Mention(index, number, act, said, description, i > 0), number + 1
                     if meant and act.kind not in ("ask", "tell"):
                         mention.landmark, mention.source = meant.pop(0), "recorded"
                     yield mention
@@ -70,8 +83,7 @@ class Itinerary:
 
     def __init__(self, pair: MapPair) -> None:
         self.pair, self.scene = pair, Scene.of(pair.giver, complex(*pair.size), pair.lexicon)
-        route = to_points(pair.route)
-        ends = np.interp([leg.along for leg in pair.legs], distances_along(route), route)
+        ends = pair.leg_ends
         self.offsets, self.own = ends[:, None] - self.scene.spots, np.zeros((len(ends), len(pair.giver)))
         for row, leg in zip(self.own, pair.legs, strict=True):
             row[list(leg.landmarks)] = 1 / len(leg.landmarks)
@@ -99,7 +111,7 @@ class Itinerary:
         advancing, lingering = self.moves(ADVANCES), self.moves(LINGERS)
         chances, passed = np.eye(len(self.own))[0], list[tuple[Array, Array, Array]]()
         for mention in mentions:
-            new = mention.act.kind == "instruct" and mention.said is mention.act.landmarks[0] and bool(passed)
+            new = mention.opens and bool(passed)
             move, weights = advancing if new else lingering, self.weigh(mention) + 1e-30
             passed.append((move, chances := chances @ move, weights))
             chances = chances * weights.sum(axis=1) / (chances @ weights).sum()
@@ -111,11 +123,31 @@ class Itinerary:
             ahead /= ahead.sum()
 
 
-def mentions_of(played: PlayedMap, corrections: Mapping[tuple[int, int], int] = {}) -> list[Mention]:
-    """`corrections` give the landmark for some, by turn and number."""
+class Correction(NamedTuple):
+    """What a researcher says that an expression was about, and how it should have been read."""
+
+    landmark: int | None
+    text: str
+
+
+Corrections: TypeAlias = Mapping[tuple[int, int], Correction]  # by turn and number
+
+
+def mentions_of(played: PlayedMap, corrections: Corrections | None = None) -> list[Mention]:
     mentions, itinerary, seen = list(expressions(played.turns)), Itinerary(played.pair), set[int]()
+    corrections = corrections or {}
+    for turn, number in corrections.keys() - {(each.turn, each.number) for each in mentions}:
+        raise MapTaskError(f"a correction is for turn {turn + 1}, which has no expression {number + 1}")
     for mention in (each for each in mentions if (each.turn, each.number) in corrections):
-        mention.landmark, mention.source = corrections[mention.turn, mention.number], "corrected"
+        landmark, text = corrections[mention.turn, mention.number]
+        if text:
+            mention.said = mention.description = parse_description(text, played.pair.lexicon)
+        if landmark is not None:
+            if landmark >= len(played.pair.giver):
+                raise MapTaskError(
+                    f"a correction has landmark {landmark}, but its map's end at {len(played.pair.giver) - 1}"
+                )
+            mention.landmark, mention.source = landmark, "corrected"
     if any(mention.source == "inferred" for mention in mentions):
         itinerary.infer(mentions)
     legs = itinerary.chances.argmax(axis=0).tolist()

@@ -9,6 +9,7 @@ from ..game.acts import pack
 from ..game.compiled import Array
 from ..game.errors import MapTaskError, blaming
 from ..game.games import Games
+from ..game.geometry import to_points
 from ..game.record import Episode, PlayedMap
 from ..game.scoring import Score
 from ..game.settings import Settings
@@ -40,6 +41,16 @@ def replay(played: PlayedMap) -> Replay:
         moved = turn.stroke or any(act.kind == "undo" for act in turn.acts)
         lines.append(games.line().copy() if moved else lines[-1])
     return Replay(lines, games.score() if games.over[0] else None)
+
+
+def final_line(played: PlayedMap) -> Array:
+    """Quicker than a replay, as the line does not depend on what the giver said."""
+    strokes = [[played.pair.start]]
+    for turn in played.turns[1::2]:
+        if len(strokes) > 1 and any(act.kind == "undo" for act in turn.acts):
+            strokes.pop()
+        strokes += [turn.stroke] if turn.stroke else []
+    return to_points([point for stroke in strokes for point in stroke])
 
 
 def verify(episode: Episode) -> list[str]:

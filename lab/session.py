@@ -14,8 +14,7 @@ from ..agents.names import LEARN, make_follower, make_speaker
 from ..agents.partners import Mixed
 from ..agents.planner import Planner
 from ..agents.protocol import Follower, Outside, Speaker
-from ..agents.solo import pack_reply
-from ..game.acts import Act, Description, Role, pack, unpack
+from ..game.acts import Act, Description, Role, unpack
 from ..game.chance import WORDING, stream_key
 from ..game.compiled import Array, Record
 from ..game.english import Wording
@@ -24,7 +23,18 @@ from ..game.games import Games
 from ..game.geometry import to_pairs
 from ..game.maps import MapPair, Point
 from ..game.parser import parse, words_used
-from ..game.record import Episode, Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
+from ..game.record import (
+    Enrolment,
+    Episode,
+    Event,
+    Header,
+    MapEvent,
+    PlayedMap,
+    Recorder,
+    ResumeEvent,
+    ScoreEvent,
+    TurnEvent,
+)
 from ..game.settings import ROLES, Settings
 from .profiles import Profile
 
@@ -43,7 +53,8 @@ def seat(speaker: str, follower: str) -> tuple[Speaker, Follower]:
 class Session:
     """Call `give` and `answer` in turn until `over`, then `turn_page` unless `finished`.
 
-    With a `folder`, each event is in a new file there before the call that made it returns.
+    With a `folder`, each event is in a new file there before the call that made it returns. A `pair` is played on every
+    map, or a list of them in order. `agents` take the place of those that the names stand for.
     """
 
     def __init__(
@@ -53,12 +64,15 @@ class Session:
         settings: Settings,
         seed: int,
         episode: int = 0,
-        pair: MapPair | None = None,
+        pair: MapPair | list[MapPair] | None = None,
         folder: Path | None = None,
         profile: Profile | None = None,
+        study: Enrolment | None = None,
+        agents: tuple[Speaker, Follower] | None = None,
     ) -> None:
-        self.games = Games(1, settings, pair)
-        self.match = Match(self.games, *seat(speaker, follower))
+        self.pairs = pair if isinstance(pair, list) else []
+        self.games = Games(1, settings, pair[0] if isinstance(pair, list) else pair)
+        self.match = Match(self.games, *(agents or seat(speaker, follower)))
         self.match.start(seed, [episode])
         header = Header(
             speaker=public(speaker),
@@ -68,16 +82,14 @@ class Session:
             seed=seed,
             episode=episode,
             remembered=profile is not None,
+            study=study,
         )
-        self.profile = profile
+        self.profile, live = profile, PERSON in (speaker, follower) and not (study and study.simulated)
         if profile:
             profile.recall(header.speaker, self.match.speaker, self.match.speaker_memory)
-        stem = (
-            f"{header.started.astimezone():%Y-%m-%d-%H%M%S}"
-            if PERSON in (speaker, follower)
-            else f"episode-{episode:05}"
-        )
-        self.episode, self.recorder = Episode(header), Recorder(folder, header, stem) if folder else None
+        stem = f"{header.started.astimezone():%Y-%m-%d-%H%M%S}" if live else f"episode-{episode:05}"
+        stem = f"block-{study.block}" if study else stem
+        self.episode, self.recorder = Episode(header), Recorder.create(folder, header, stem, live) if folder else None
         self.began, self.wordings = time.monotonic(), {role: Wording(Random()) for role in ROLES}
         self.open_map()
 
@@ -102,15 +114,26 @@ class Session:
     def finished(self) -> bool:
         return bool(self.games.finished[0])
 
-    def give(self, text: str | None = None) -> TurnEvent:
-        """A person's typed turn, or with no text an agent's."""
+    @property
+    def title(self) -> str:
+        study, number = self.episode.header.study, len(self.episode.maps)
+        if study:
+            return f"{'Practice map' if study.practice else 'Map'} {study.first_map + number - 1}"
+        return f"Map {number} of {self.episode.header.settings.maps}"
+
+    @property
+    def waiting(self) -> bool:
+        """For the follower's answer."""
+        return len(self.current.turns) % 2 == 1
+
+    def give(self, text: str | None = None, meant: Sequence[int] | None = None) -> TurnEvent:
+        """A person's typed turn, perhaps with the landmarks that they `meant`; or with no text an agent's."""
         if self.over:
             raise MapTaskError("this map is over" + ("" if self.finished else ": call turn_page() for the next"))
-        if text is not None:
-            pack(self.understand(text, "giver"), self.games.lexicon, self.match.turns[0])
-        self.match.give()
-        meant = self.match.speaker.meant(self.games.givers, self.match.speaker_memory, 0)
-        return self.log_turn("giver", self.match.turns[0], text, meant=meant)
+        match = self.match
+        match.give(None if text is None else self.understand(text, "giver"))
+        meant = meant or match.speaker.meant(self.games.givers, match.speaker_memory, 0)
+        return self.log_turn("giver", match.turns[0], text, meant=meant)
 
     def understand(self, text: str, role: Role) -> list[Act]:
         """An instruction stands, to be added to, until it has been acknowledged."""
@@ -121,43 +144,74 @@ class Session:
 
     def answer(self, acts: Sequence[Act] = (), stroke: Sequence[Point] = (), text: str | None = None) -> TurnEvent:
         """A person's reply, with the `text` if they typed it; or with no arguments an agent's."""
-        reply = self.match.replies[0]
-        if self.episode.header.follower == PERSON:
-            pack_reply(acts, stroke, self.games.lexicon, reply)
-        self.match.answer()
+        match, reply, more = self.match, self.match.replies[0], dict[str, Any]()
+        match.answer(acts if self.episode.header.follower == PERSON else None, stroke)
         drawn = reply["stroke"]["points"][: reply["stroke"]["count"]]
-        event = self.log_turn("follower", reply["turn"], text, stroke=to_pairs(drawn))
+        if considered := match.follower.considered(match.follower_memory, 0):
+            more = {"candidates": considered[0], "took": considered[1] if len(drawn) else ()}
+        event = self.log_turn("follower", reply["turn"], text, stroke=to_pairs(drawn), **more)
         if self.profile:
             self.profile.keep(self.episode.header.speaker, self.match.speaker, self.match.speaker_memory, event.beliefs)
-        if self.over:
-            self.log(ScoreEvent(time=self.now(), score=self.games.score()))
+        self.settle()
         return event
 
+    def settle(self) -> None:
+        if self.over and not self.current.score:
+            self.log(ScoreEvent(time=self.now(), score=self.games.score()))
+
     def turn_page(self) -> None:
+        if self.pairs:
+            self.games.lay(self.pairs[len(self.episode.maps)])
         self.match.turn_page()
         self.open_map()
 
     def open_map(self) -> None:
-        header = self.episode.header
-        chance = Random(int(stream_key(header.seed, header.episode, len(self.episode.maps), WORDING)))
         for wording in self.wordings.values():
-            wording.chance, wording.streak = chance, 0
+            wording.streak = 0
         self.log(MapEvent(time=self.now(), map=self.games.pair()))
+
+    def relive(self, maps: Sequence[PlayedMap]) -> None:
+        """Go through recorded turns from the start, on the same maps. The agents come to know what they knew then."""
+        for number, played in enumerate(maps):
+            if number:
+                self.turn_page()
+            for turn in played.turns:
+                if turn.role == "giver":
+                    self.match.give(turn.acts)
+                else:
+                    self.match.answer(turn.acts, turn.stroke)
+                person = (self.episode.header.speaker, self.episode.header.follower)[turn.role == "follower"] == PERSON
+                self.word(turn.role, turn.acts, turn.text if person else None)
+                self.log(turn)
+            self.settle()
+
+    def resume(self, path: Path, episode: Episode) -> None:
+        """Take up a record where it stopped. This session must be new, with the same players and maps."""
+        self.relive(episode.maps)
+        self.episode, self.recorder, self.began = episode, Recorder(path, True), time.monotonic() - episode.time
+        self.log(ResumeEvent(time=self.now()))
+        self.settle()
+
+    def word(self, role: Role, acts: list[Act], typed: str | None) -> str:
+        """A turn's text. The other player takes note of its words."""
+        header, wording, turns = self.episode.header, self.wordings[role], len(self.current.turns)
+        wording.chance.seed(int(stream_key(header.seed, header.episode, len(self.episode.maps) - 1, WORDING)) + turns)
+        words = words_used(typed, self.games.lexicon, role) if typed else {}
+        self.wordings["follower" if role == "giver" else "giver"].hear(acts, words)
+        return wording.say(acts, opening=not turns) if typed is None else typed
 
     def log_turn(self, role: Role, turn: Record, typed: str | None, **more: Any) -> TurnEvent:
         acts = unpack(turn, self.games.lexicon)
-        text = self.wordings[role].say(acts, opening=not self.current.turns) if typed is None else typed
-        words = words_used(typed, self.games.lexicon, role) if typed else {}
-        self.wordings["follower" if role == "giver" else "giver"].hear(acts, words)
+        text = self.word(role, acts, typed)
         beliefs = self.match.speaker.beliefs(self.match.speaker_memory, 0)
         event = TurnEvent(time=self.now(), role=role, acts=acts, text=text, beliefs=beliefs, **more)
         self.log(event)
         return event
 
     def log(self, event: Event) -> None:
-        self.episode.add(event)
         if self.recorder:
             self.recorder.write(event)
+        self.episode.add(event)
 
     def now(self) -> float:
         return round(time.monotonic() - self.began, 3)

@@ -36,16 +36,17 @@ def kind_of(game: Header) -> tuple[object, ...]:
     return game.speaker == PERSON, game.follower == PERSON, game.settings, game.generated
 
 
+def skim_scores(path: Path) -> list[Score]:
+    """Nothing else is parsed, as there may be thousands of records."""
+    with path.open(encoding="utf-8") as file:
+        return [ScoreEvent.model_validate_json(line).score for line in file if line.startswith('{"event":"score"')]
+
+
 def skim(path: Path, like: Header) -> Standing | None:
-    """A person's standing in a finished game of the same kind. Only scores are parsed, as there may be thousands."""
-    with suppress(OSError, ValueError), path.open(encoding="utf-8") as file:
-        header = Header.model_validate_json(file.readline(10_000))
-        if kind_of(header) == kind_of(like):
-            scores = [
-                ScoreEvent.model_validate_json(line).score for line in file if line.startswith('{"event":"score"')
-            ]
-            if len(scores) == header.settings.maps:
-                return Standing.of(scores)
+    """A person's standing in a finished game of the same kind."""
+    with suppress(OSError, ValueError):
+        if kind_of(Header.load(path)) == kind_of(like) and len(scores := skim_scores(path)) == like.settings.maps:
+            return Standing.of(scores)
     return None
 
 

@@ -21,6 +21,7 @@ class BeliefPanel:
         self.shown: dict[str, float] = {}
         self.changes: dict[str, float] = {}
         self.ink: list[list[float]] | None = None
+        self.heat: pygame.Surface | None = None
         self.reason = ""
 
     def follow(self, turns: Sequence[TurnEvent], discreet: bool = False) -> None:
@@ -29,28 +30,28 @@ class BeliefPanel:
         self.changes, self.reason = last_change(turns)
         closed = [turn for turn in turns if not discreet or any(act.kind == "okay" for act in turn.acts)]
         beliefs = (closed or turns[:1])[-1].beliefs if turns else None
-        self.ink = beliefs.ink if beliefs else None
+        self.ink, self.heat = beliefs.ink if beliefs else None, None
 
     def update(self, seconds: float) -> None:
         for name, value in (self.beliefs.features if self.beliefs else {}).items():
             shown = self.shown.get(name, value)
             self.shown[name] = shown + min(1, EASING * seconds) * (value - shown)
 
-    def draw_bars(self, canvas: Canvas, left: float, top: float, width: float) -> float:
+    def draw_bars(self, canvas: Canvas, left: float, top: float, width: float, row: float = ROW) -> float:
         """Returns where they end."""
         if not self.beliefs:
             return top + canvas.put(canvas.text("This speaker keeps no beliefs.", 15, MUTED, width=width), left, top)
         top += 6 + canvas.put(canvas.text(f"{self.beliefs.measure.capitalize()} of each feature", 13, MUTED), left, top)
         length = width - LABEL - 36
         for name, value in list(self.beliefs.features.items())[:7]:
-            change, middle = self.changes.get(name, 0), top + ROW / 2
+            change, middle = self.changes.get(name, 0), top + row / 2
             colour = HIT if change > 0 else MISS if change else blend(INK, WHITE, 0.35)
-            canvas.put(canvas.text(name[:10], 15, TEXT, bool(change)), left, middle, "midleft")
+            canvas.put(canvas.text(name[:10], min(15, row - 3), TEXT, bool(change)), left, middle, "midleft")
             canvas.plate((left + LABEL, middle - 5, length, 10), blend(BACKDROP, WHITE, 0.3), 5)
             filled = 10 + (length - 10) * min(1, max(0, self.shown.get(name, value)))
             canvas.plate((left + LABEL, middle - 5, filled, 10), colour, 5)
             canvas.put(canvas.text(f"{value:.2f}", 13, MUTED), left + width, middle, "midright")
-            top += ROW
+            top += row
         return top
 
     def draw_ink(self, canvas: Canvas, size: tuple[float, float], box: Box) -> None:
@@ -58,5 +59,6 @@ class BeliefPanel:
             left, top, width, height = box
             canvas.put(canvas.text("Its guess at the ink", 13, MUTED), left + width / 2, top, "midtop")
             area, _ = canvas.fit(size, (left, top + 22, width, height - 22))
-            heat: pygame.Surface = shaded(PAPER, INK, np.array(self.ink).clip(0).T ** 1.5, area.size)
-            canvas.page(heat, area)
+            if self.heat is None or self.heat.size != area.size:
+                self.heat = shaded(PAPER, INK, np.array(self.ink).clip(0).T ** 1.5, area.size)
+            canvas.page(self.heat, area)

@@ -46,16 +46,19 @@ def label(remark: Act) -> str:
 
 
 class Following(Screen):
-    def __init__(self, stage: Stage, session: Session, then: Callable[[], None], panel: bool = True) -> None:
+    """With a `panel` of None there is no way to open it."""
+
+    def __init__(self, stage: Stage, session: Session, then: Callable[[], None], panel: bool | None = True) -> None:
         super().__init__(stage)
         self.session, self.then, self.panel_open = session, then, panel
         self.pad, self.panel = Pad(session.current.pair), BeliefPanel()
         self.noted: list[Act] = []  # remarks that wait for the next acknowledgement
-        self.scrolled = 0
+        self.scrolled, self.pad.line = 0, session.line.copy()
         self.listen()
 
     def listen(self) -> None:
-        self.session.give()
+        if not self.session.waiting:
+            self.session.give()
         self.panel.follow(self.session.current.turns, discreet=True)
 
     def build(self, canvas: Canvas) -> None:
@@ -69,7 +72,8 @@ class Following(Screen):
         self.undo_button = button("Undo (Z)", (self.left, 610, half, 40), self.undo, pygame.K_z, pygame.K_BACKSPACE)
         button("Okay (Enter)", (self.left + half + 10, 610, half, 40), self.acknowledge, pygame.K_RETURN, main=True)
         words = "Hide beliefs (B)" if self.panel_open else "Show beliefs (B)"
-        button(words, (self.left + COLUMN - 140, 20, 140, 32), self.toggle_panel, pygame.K_b)
+        if self.panel_open is not None:
+            button(words, (self.left + COLUMN - 140, 20, 140, 32), self.toggle_panel, pygame.K_b)
         self.entry = self.stage.entry((self.left, 464, COLUMN, 42), "Or type a reply (T)")
         self.menu: list[UIButton] = []
         self.chosen: int | None = None
@@ -175,10 +179,9 @@ class Following(Screen):
         return self.pad.update(seconds)
 
     def draw(self, canvas: Canvas) -> None:
-        episode, turns, left = self.session.episode, self.session.current.turns, self.left
+        turns, left = self.session.current.turns, self.left
         self.pad.draw(canvas, self.chosen)
-        title = f"Map {len(episode.maps)} of {episode.header.settings.maps}"
-        canvas.put(canvas.text(title, 22, TEXT, True), left, 36, "midleft")
+        canvas.put(canvas.text(self.session.title, 22, TEXT, True), left, 36, "midleft")
         draw_transcript(canvas, (left, 62, COLUMN, 392), turns[: len(turns) - 2 * self.scrolled])
         hint, colour = HINT, MUTED
         if self.noted:

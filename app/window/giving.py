@@ -2,23 +2,28 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import pygame
 import pygame_gui
 
-from ...game.drawing.lines import draw_dot, draw_line
+from ...game.acts import Description
+from ...game.drawing.lines import draw_dot, draw_line, draw_ring
 from ...game.drawing.page import draw_page
-from ...game.drawing.style import MUTED, PEN, TEXT
+from ...game.drawing.style import HIT, INK, MUTED, PEN, TEXT, WHITE
 from ...game.english import say
+from ...game.geometry import to_points
+from ...lab.mentions import asked_about
 from ...lab.session import Session
 from .canvas import Canvas
 from .stage import Screen, Stage
 from .transcript import draw_transcript
 
+# None has a feature in it, which would prime the participants of a study.
 EXAMPLES = (
-    "Go up, passing left of the red bugs",
-    "down a bit, then round the owl",
-    "between the two striped fish",
-    "Do you have a castle?",
+    "Go up, passing left of the …",
+    "down a bit, then round the …",
+    "between the … and the …",
+    "Do you have a …?",
     "Where are you?",
     "No, the other one",
     "Go back",
@@ -28,21 +33,35 @@ LEFT, COLUMN, PANEL = 530, 430, 980
 
 
 class Giving(Screen):
-    def __init__(self, stage: Stage, session: Session, then: Callable[[], None], panel: bool = False) -> None:
+    """With a `panel` of None, nothing of the follower's can be shown. With `ask_meant`, a line is sent only once the
+    landmarks that it is about have been clicked."""
+
+    def __init__(
+        self,
+        stage: Stage,
+        session: Session,
+        then: Callable[[], None],
+        panel: bool | None = False,
+        ask_meant: bool = False,
+    ) -> None:
         super().__init__(stage)
-        self.session, self.then, self.panel_open = session, then, panel
+        self.session, self.then, self.panel_open, self.ask_meant = session, then, panel, ask_meant
         self.practice, self.scrolled, self.draft = False, 0, ""
+        self.spots = to_points([each.at for each in session.current.pair.giver])
+        self.unsent, self.described, self.meant = "", list[Description](), list[int]()
+        self.pointed: int | None = None
+        self.last_meant = complex(*session.current.pair.start)
 
     def build(self, canvas: Canvas) -> None:
         pair, button = self.session.current.pair, self.stage.button
         self.area, self.scale = canvas.fit(pair.size, (20, 20, 492, 680))
         self.clean = draw_page(pair, "giver", self.scale)
         self.entry = self.stage.entry((LEFT, 654, COLUMN, 46), "Type, and press Enter", self.draft)
-        self.entry.focus()
-        words = f"{'Hide' if self.panel_open else 'Show'} what it understood (F1)"
-        button(words, (PANEL, 606, 280, 42), lambda: self.toggle("panel_open"), pygame.K_F1)
-        words = "Hide its line (F2)" if self.practice else "Practise: show its line (F2)"
-        button(words, (PANEL, 658, 280, 42), lambda: self.toggle("practice"), pygame.K_F2)
+        if self.panel_open is not None:
+            words = f"{'Hide' if self.panel_open else 'Show'} what it understood (F1)"
+            button(words, (PANEL, 606, 280, 42), lambda: self.toggle("panel_open"), pygame.K_F1)
+            words = "Hide its line (F2)" if self.practice else "Practise: show its line (F2)"
+            button(words, (PANEL, 658, 280, 42), lambda: self.toggle("practice"), pygame.K_F2)
         self.redraw()
 
     def toggle(self, switch: str) -> None:
@@ -50,41 +69,89 @@ class Giving(Screen):
         self.stage.show(self)
 
     def redraw(self) -> None:
-        self.page = self.clean.copy()
+        turns, self.page = self.session.current.turns, self.clean.copy()
+        self.understood = [say([act]) for act in turns[-2].acts] if turns else ["Nothing has been said yet."]
         if self.practice:
             draw_line(self.page, self.session.line, self.scale, PEN)
             draw_dot(self.page, self.session.line[-1], self.scale, PEN, 1.6)
+        for i in self.meant if self.pointed is None else [*self.meant, self.pointed]:
+            draw_ring(self.page, self.spots[i], 1.25 * self.session.current.pair.radius, self.scale, HIT, 0.5)
+        if self.unsent:
+            self.entry.unfocus()
+            self.entry.hide()
+        else:
+            self.entry.show()
+            self.entry.focus()
+
+    def go_on(self, skip: bool = False) -> None:
+        """Send the line, unless more is to be asked about it."""
+        self.pointed = None
+        if skip or len(self.meant) == len(self.described):
+            self.session.give(self.unsent, self.meant)
+            self.session.answer()
+            self.unsent, self.meant, self.scrolled = "", [], 0
+        self.then() if self.session.over else self.redraw()
+
+    def point(self, event: pygame.Event) -> None:
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            gaps = np.abs(self.spots - complex(*(pygame.Vector2(event.pos) - self.area.topleft)) / self.scale)
+            self.pick(int(gaps.argmin()) if gaps.min() < 1.3 * self.session.current.pair.radius else None)
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_TAB:  # outward from the last that was meant
+            order, step = (
+                np.abs(self.spots - self.last_meant).argsort().tolist(),
+                -1 if event.mod & pygame.KMOD_SHIFT else 1,
+            )
+            self.pointed = order[0 if self.pointed is None else (order.index(self.pointed) + step) % len(order)]
+            self.redraw()
+        elif event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+            self.pick(self.pointed)
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            self.go_on(skip=True)
+
+    def pick(self, landmark: int | None) -> None:
+        if landmark is not None:
+            self.meant, self.last_meant = [*self.meant, landmark], self.spots[landmark]
+            self.go_on()
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED and event.text.strip():
+        if self.unsent:
+            self.point(event)
+        elif event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED and event.text.strip():
             self.entry.set_text("")
-            self.scrolled = 0
-            self.session.give(event.text.strip())
-            self.session.answer()
-            self.then() if self.session.over else self.redraw()
+            self.unsent = event.text.strip()
+            self.described = asked_about(self.session.understand(self.unsent, "giver")) if self.ask_meant else []
+            self.go_on()
         elif event.type == pygame.MOUSEWHEEL:
             self.scrolled = min(max(0, self.scrolled + event.y), len(self.session.current.turns) // 2)
 
     def update(self, seconds: float) -> bool:
         self.draft = self.entry.get_text()
-        if not self.entry.is_focused:
+        if not (self.entry.is_focused or self.unsent):
             self.entry.focus()
         return False
 
+    def draw_question(self, canvas: Canvas) -> None:
+        which = f" ({len(self.meant) + 1} of {len(self.described)})" * (len(self.described) > 1)
+        canvas.plate((LEFT, 560, COLUMN, 140), INK)
+        canvas.put(canvas.text(f"Click the landmark that you meant{which}", 19, WHITE, True), LEFT + 16, 572)
+        canvas.put(canvas.text(f"“{self.unsent[:150]}”", 15, WHITE, False, COLUMN - 32), LEFT + 16, 604)
+        canvas.put(canvas.text("Or use Tab and Enter. Esc: none of them.", 14, WHITE), LEFT + 16, 674)
+
     def draw(self, canvas: Canvas) -> None:
-        episode, turns = self.session.episode, self.session.current.turns
+        turns = self.session.current.turns
         canvas.page(self.page, self.area)
-        title = f"Map {len(episode.maps)} of {episode.header.settings.maps}"
-        canvas.put(canvas.text(title, 22, TEXT, True), LEFT, 36, "midleft")
-        draw_transcript(canvas, (LEFT, 62, COLUMN, 580), turns[: len(turns) - 2 * self.scrolled], partner="follower")
-        if not turns:
+        canvas.put(canvas.text(self.session.title, 22, TEXT, True), LEFT, 36, "midleft")
+        box = LEFT, 62, COLUMN, 486 if self.unsent else 580
+        draw_transcript(canvas, box, turns[: len(turns) - 2 * self.scrolled], partner="follower")
+        if self.unsent:
+            self.draw_question(canvas)
+        elif not turns:
             words = "The follower sees START and its own landmarks, but not the route. Talk it along to STOP."
             canvas.put(canvas.text(words, 19, MUTED, False, COLUMN - 80), LEFT + 40, 300)
-        canvas.card((PANEL, 20, 280, 574))
-        understood = [say([act]) for act in turns[-2].acts] if turns else ["Nothing has been said yet."]
+        canvas.card((PANEL, 20, 280, 680 if self.panel_open is None else 574))
         heading = "What it understood" if self.panel_open else "Things you can say"
         top = 48 + canvas.put(canvas.text(heading, 18, TEXT, True), PANEL + 16, 34)
-        for line in understood if self.panel_open else EXAMPLES:
+        for line in self.understood if self.panel_open else EXAMPLES:
             top += 14 + canvas.put(
                 canvas.text(line, 16, TEXT if self.panel_open else MUTED, False, 248), PANEL + 16, top
             )

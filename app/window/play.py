@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from threading import Thread
 
 from ...game.settings import Role
 from ...lab.session import Session
@@ -10,22 +9,8 @@ from ...lab.standing import Standing, best_before
 from .following import Following
 from .giving import Giving
 from .results import Reveal, Summary
-from .stage import Stage
+from .stage import Stage, in_background
 from .start import Start
-
-
-def in_background(work: Callable[[], object]) -> Future:
-    """An executor's thread would keep the process alive after the window closes."""
-    future: Future = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
-    return future
 
 
 class Game:
@@ -48,8 +33,10 @@ class Game:
         self.stage.show(self.playing)
 
     def reveal(self) -> None:
-        session, self.panel_open = self.session, self.playing.panel_open
-        self.stage.show(Reveal(self.stage, session.current, session.line, session.finished, self.go_on))
+        session, self.panel_open = self.session, bool(self.playing.panel_open)
+        self.stage.show(
+            Reveal(self.stage, session.current, session.line, "Results" if session.finished else "Next map", self.go_on)
+        )
 
     def go_on(self) -> None:
         if self.session.finished:

@@ -33,10 +33,10 @@ def draw_stars(canvas: Canvas, x: float, y: float, size: float, earned: int) -> 
 class Reveal(Screen):
     """Both maps, with both routes."""
 
-    def __init__(self, stage: Stage, played: PlayedMap, line: Array, last: bool, then: Callable[[], None]) -> None:
+    def __init__(self, stage: Stage, played: PlayedMap, line: Array, onward: str, then: Callable[[], None]) -> None:
         super().__init__(stage)
         assert played.score is not None
-        self.pair, self.score, self.line, self.last, self.then = played.pair, played.score, line.copy(), last, then
+        self.pair, self.score, self.line, self.onward, self.then = played.pair, played.score, line.copy(), onward, then
 
     def build(self, canvas: Canvas) -> None:
         places = [canvas.fit(self.pair.size, (20 + 484 * i, 52, 468, 648)) for i in range(2)]
@@ -44,7 +44,7 @@ class Reveal(Screen):
             (draw_result(self.pair, role, scale, self.line, self.score.missed), area)
             for role, (area, scale) in zip(ROLES, places, strict=True)
         ]
-        words = "Results (Enter)" if self.last else "Next map (Enter)"
+        words = f"{self.onward} (Enter)"
         self.stage.button(words, (1010, 632, 230, 48), self.then, pygame.K_RETURN, pygame.K_SPACE, main=True)
 
     def draw(self, canvas: Canvas) -> None:

@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from threading import Thread
 from typing import Self, TypeAlias
 
 import pygame
@@ -19,6 +21,20 @@ FRAME_RATE = 60
 SETTLE = 1.0  # seconds for which frames are drawn after anything happens; an idle window costs nothing
 LONGEST_TYPED = 300
 SAME_KEYS = {pygame.K_KP_ENTER: pygame.K_RETURN}
+
+
+def in_background(work: Callable[[], object]) -> Future:
+    """An executor's thread would keep the process alive after the window closes."""
+    future: Future = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future
 
 
 class Screen(ABC):
@@ -73,9 +89,13 @@ class Stage:
         self.typing: UITextEntryLine | None = None
         screen.build(self.canvas)
 
-    def button(self, label: str, box: Box, action: Action, *keys: int, main: bool = False) -> UIButton:
+    def button(
+        self, label: str, box: Box, action: Action, *keys: int, main: bool = False, chosen: bool = False
+    ) -> UIButton:
         """Of the buttons that share a key, the newest takes it."""
-        button = UIButton(self.canvas.rect(box), label, self.manager, object_id="#main" if main else None)
+        button = UIButton(
+            self.canvas.rect(box), label, self.manager, object_id="#main" if main else "#chosen" if chosen else None
+        )
         self.actions[button] = action
         for key in keys:
             self.keys.setdefault(key, []).insert(0, button)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...game.drawing.style import BACKDROP, FONTS, HIT, MUTED, RGB, ROUTE, TEXT, WHITE, blend
+from ...game.drawing.style import BACKDROP, FONTS, HIT, INK, MUTED, RGB, ROUTE, TEXT, WHITE, blend
 from .canvas import EDGE, Canvas
 
 
@@ -36,6 +36,7 @@ def theme(canvas: Canvas) -> dict[str, Any]:
             "font": font(17, "Regular"),
         },
         "#main": {"colours": strong, "misc": shape, "font": font(17, "Bold")},
+        "#chosen": {"colours": colours(INK, WHITE, INK), "misc": shape, "font": font(15, "Regular")},
         "horizontal_slider": {"misc": shape | {"sliding_button_width": str(canvas.pixels(22))}},
         "horizontal_slider.#sliding_button": {"colours": strong, "misc": shape},
     }

@@ -1,125 +1,98 @@
-"""The replay viewer: both maps, the transcript and the speaker's beliefs, at any turn of a record."""
+"""The replay viewer: a review of a record, with the means to move through it."""
 
-from bisect import bisect_right
-from functools import lru_cache, partial
-from itertools import accumulate
+from collections.abc import Callable
+from functools import partial
 
 import pygame
 from pygame_gui.elements import UIHorizontalSlider
 
-from ...game.drawing.lines import draw_dot, draw_line
-from ...game.drawing.page import draw_page
-from ...game.drawing.picture import draw_result
-from ...game.drawing.style import MUTED, PEN, TEXT
+from ...game.drawing.style import MUTED
 from ...game.record import Episode
-from ...game.settings import ROLES
-from ...lab.replay import replay
-from .beliefs import BeliefPanel
 from .canvas import Canvas
+from .review import Review
 from .stage import Screen, Stage
-from .transcript import draw_transcript
+from .whatif import WhatIf
 
-PACE = {"giver": 1.8, "follower": 0.7}  # seconds for which a turn stays when playing
+PACE = {"giver": 1.8, "follower": 0.9}  # seconds for which a turn stays when playing
 
 
 class Viewer(Screen):
-    """A moment is a map and the number of its turns taken. `position` counts them all, from the first map's start."""
+    """`leave` goes back to the list of games, if it was opened from there."""
 
-    def __init__(self, stage: Stage, episode: Episode) -> None:
+    def __init__(self, stage: Stage, episode: Episode, leave: Callable[[], None] | None = None) -> None:
         super().__init__(stage)
-        self.episode, self.panel = episode, BeliefPanel()
-        self.starts = [0, *accumulate(len(played.turns) + 1 for played in episode.maps)]
-        self.last, self.position, self.playing, self.wait = self.starts[-1] - 1, 0, False, 0.0
-        self.lines = lru_cache(2)(lambda index: replay(episode.maps[index]).lines)
+        self.review, self.leave, self.playing, self.wait = Review(episode), leave, False, 0.0
 
     def build(self, canvas: Canvas) -> None:
         button = self.stage.button
-        self.play_button = button("", (20, 660, 140, 42), self.toggle, pygame.K_SPACE, main=True)
-        button("Back", (170, 660, 80, 42), partial(self.step, -1), pygame.K_LEFT)
-        button("Step", (258, 660, 80, 42), partial(self.step, 1), pygame.K_RIGHT)
-        button("Previous", (1072, 660, 90, 42), partial(self.skip, -1), pygame.K_PAGEUP, pygame.K_UP)
-        button("Next map", (1170, 660, 90, 42), partial(self.skip, 1), pygame.K_PAGEDOWN, pygame.K_DOWN)
-        track = canvas.rect((352, 669, 706, 24))
-        self.slider = UIHorizontalSlider(track, 0.0, (0.0, max(1.0, self.last)), self.stage.manager)
-        self.scrubbing, self.clean = False, lru_cache(2)(partial(self.draw_pages, canvas))
-        self.seek(self.position)
-
-    def draw_pages(self, canvas: Canvas, index: int, scored: bool) -> list[tuple[pygame.Surface, pygame.Rect, float]]:
-        played, pages = self.episode.maps[index], []
-        for i, role in enumerate(ROLES):
-            area, scale = canvas.fit(played.pair.size, (20 + 436 * i, 60, 422, 584))
-            if scored and played.score:
-                pages.append(
-                    (draw_result(played.pair, role, scale, self.lines(index)[-1], played.score.missed), area, scale)
-                )
-            else:
-                pages.append((draw_page(played.pair, role, scale), area, scale))
-        return pages
+        self.play_button = button("", (20, 662, 140, 42), self.toggle, pygame.K_SPACE, main=True)
+        button("Back", (168, 662, 64, 42), partial(self.step, -1), pygame.K_LEFT)
+        button("Step", (238, 662, 64, 42), partial(self.step, 1), pygame.K_RIGHT)
+        button("Previous map", (318, 662, 116, 42), partial(self.skip, -1), pygame.K_PAGEUP, pygame.K_UP)
+        button("Next map", (440, 662, 92, 42), partial(self.skip, 1), pygame.K_PAGEDOWN, pygame.K_DOWN)
+        button("Next question (Q)", (548, 662, 142, 42), partial(self.find, "question"), pygame.K_q)
+        button("Next mistake (M)", (696, 662, 142, 42), partial(self.find, "mistake"), pygame.K_m)
+        button("What if… (W)", (854, 662, 124, 42), self.what_if, pygame.K_w)
+        if self.leave:
+            button("All games (Esc)", (1130, 662, 130, 42), self.leave, pygame.K_ESCAPE)
+        track = canvas.rect((20, 625, 1240, 24))
+        self.slider = UIHorizontalSlider(track, 0.0, (0.0, max(1.0, self.review.last)), self.stage.manager)
+        self.scrubbing = False
+        self.review.build(canvas)
+        self.seek(self.review.position)
 
     def seek(self, position: int) -> None:
-        self.position = min(max(position, 0), self.last)
-        self.index = bisect_right(self.starts, self.position) - 1
-        played = self.episode.maps[self.index]
-        self.turns = played.turns[: self.position - self.starts[self.index]]
-        self.score = played.score if len(self.turns) == len(played.turns) else None
-        self.pages, line = [], self.lines(self.index)[len(self.turns)]
-        for clean, area, scale in self.clean(self.index, bool(self.score)):
-            self.pages.append((page := clean.copy(), area))
-            if not self.score:
-                draw_line(page, line, scale, PEN)
-                draw_dot(page, line[-1], scale, PEN, 1.6)
-        self.panel.follow(self.turns or played.turns[:1])
-        self.playing &= self.position < self.last
-        self.wait = 3.0 if self.score else PACE[self.turns[-1].role] if self.turns else 0.7
-        self.slider.set_current_value(self.position)
+        review = self.review
+        if position != review.position:
+            review.seek(position)
+        self.playing, self.notice = self.playing and review.position < review.last, ""
+        self.wait = 3.0 if review.score else PACE[review.turns[-1].role] if review.turns else 0.7
+        self.slider.set_current_value(review.position)
         self.play_button.set_text("Pause (Space)" if self.playing else "Play (Space)")
 
     def toggle(self) -> None:
         self.playing = not self.playing
-        self.seek((self.position + 1) % (self.last + 1) if self.playing else self.position)
+        self.seek((self.review.position + self.playing) % (self.review.last + 1))
 
     def step(self, turns: int) -> None:
         self.playing = False
-        self.seek(self.position + turns)
+        self.seek(self.review.position + turns)
 
     def skip(self, maps: int) -> None:
-        self.step(self.starts[max(0, self.index + maps)] - self.position)
+        self.step(self.review.starts[max(0, self.review.index + maps)] - self.review.position)
+
+    def find(self, kind: str) -> None:
+        found = self.review.next_trouble(kind)
+        self.step(0 if found is None else found - self.review.position)
+        self.notice = f"No more {kind}s." * (found is None)
+
+    def what_if(self) -> None:
+        """From the giver's turn that is showing, or has just been answered."""
+        review, self.playing = self.review, False
+        turn = max(0, len(review.turns) - 1)
+        self.stage.show(WhatIf(self.stage, review.episode, review.index, turn, partial(self.stage.show, self)))
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYDOWN and event.key in (pygame.K_HOME, pygame.K_END):
-            self.step(self.last if event.key == pygame.K_END else -self.last)
+            self.step(self.review.last if event.key == pygame.K_END else -self.review.last)
         elif event.type == pygame.MOUSEWHEEL:
             self.step(-event.y)
 
     def update(self, seconds: float) -> bool:
         # The slider's own click moves it by a notch; a scrubber should jump to the mouse and stay with it.
         track, mouse, down = self.slider.rect, pygame.mouse.get_pos(), pygame.mouse.get_pressed()[0]
-        self.scrubbing = down and (self.scrubbing or track.inflate(0, track.height).collidepoint(mouse))
+        self.scrubbing = down and (self.scrubbing or track.inflate(0, track.height / 2).collidepoint(mouse))
         if self.scrubbing:
             share = (mouse[0] - track.left - track.height / 2) / max(1, track.width - track.height)
-            self.step(round(share * self.last) - self.position)
+            self.step(round(share * self.review.last) - self.review.position)
+        elif self.stage.idle > seconds:
+            self.review.prepare()
         self.wait -= seconds
         if self.playing and self.wait < 0:
-            self.seek(self.position + 1)
-        self.panel.update(seconds)
+            self.seek(self.review.position + 1)
+        self.review.panel.update(seconds)
         return self.playing or self.scrubbing
 
     def draw(self, canvas: Canvas) -> None:
-        header, played = self.episode.header, self.episode.maps[self.index]
-        for i, (role, player) in enumerate(zip(ROLES, (header.speaker, header.follower), strict=True)):
-            canvas.put(canvas.text(f"{role.title()}: {player[:32]}", 20, TEXT, True), 231 + 436 * i, 34, "center")
-            canvas.page(*self.pages[i])
-        canvas.put(canvas.text(f"Map {self.index + 1} of {len(self.episode.maps)}", 20, TEXT, True), 894, 34, "midleft")
-        where = f"turn {len(self.turns)} of {len(played.turns)}" + ("" if played.score else ", unfinished")
-        where = f"{self.score.hit} of {self.score.legs} legs hit" if self.score else where
-        canvas.put(canvas.text(where, 16, MUTED), 1260, 35, "midright")
-        draw_transcript(canvas, (894, 60, 366, 290), self.turns, 17)
-        canvas.card((894, 364, 366, 280))
-        top = self.panel.draw_bars(canvas, 908, 376, 216 if self.panel.ink else 338)
-        self.panel.draw_ink(canvas, played.pair.size, (1136, 376, 114, 170))
-        canvas.put(canvas.text(self.panel.reason, 14, TEXT, False, 338), 908, max(top + 6, 560))
-
-
-def view(episode: Episode) -> None:
-    with Stage() as stage:
-        stage.run(Viewer(stage, episode))
+        self.review.draw(canvas)
+        canvas.put(canvas.text(self.notice, 15, MUTED), 990, 683, "midleft")

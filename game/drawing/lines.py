@@ -63,7 +63,9 @@ def draw_dot(surface: pygame.Surface, at: complex, scale: float, colour: RGB, wi
     stamp(surface, np.array([at * scale]), width * scale / 2, colour, flags=0)
 
 
-def draw_ring(surface: pygame.Surface, at: complex, radius: float, scale: float, colour: RGB) -> None:
+def draw_ring(
+    surface: pygame.Surface, at: complex, radius: float, scale: float, colour: RGB, width: float = 0.3
+) -> None:
     """A circle round a landmark, in units."""
     circle = at + radius * ring(48)
-    draw_line(surface, np.append(circle, circle[0]), scale, colour, 0.3)
+    draw_line(surface, np.append(circle, circle[0]), scale, colour, width)

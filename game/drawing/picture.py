@@ -1,17 +1,17 @@
 """Pictures for after a game: the drawn line beside the true route, and both maps together."""
 
+import io
 from collections.abc import Sequence
 from math import ceil, sqrt
 from pathlib import Path
 
-import numpy as np
 import pygame
 
 from ..acts import Role
 from ..compiled import Array
 from ..errors import MapTaskError
 from ..files import unused
-from ..geometry import distances_along, to_points
+from ..geometry import to_points
 from ..maps import Landmark, MapPair
 from ..scoring import Score
 from ..settings import ROLES
@@ -35,10 +35,13 @@ def draw_result(pair: MapPair, role: Role, scale: float, line: Array, missed: Se
     draw_line(page, line, scale, PEN, 0.7 * WIDTH)  # thinner, so that a perfect line leaves the route in sight
     draw_words(page, pair, role, scale, route)
     if missed is not None:
-        places = np.interp([leg.along for leg in pair.legs], distances_along(route), route)
-        for leg, at in enumerate(places):
-            draw_mark(page, at, scale, leg in missed)
+        draw_marks(page, pair, scale, missed)
     return page
+
+
+def draw_marks(page: pygame.Surface, pair: MapPair, scale: float, missed: Sequence[int]) -> None:
+    for leg, at in enumerate(pair.leg_ends):
+        draw_mark(page, at, scale, leg in missed)
 
 
 def draw_mark(page: pygame.Surface, at: complex, scale: float, missed: bool) -> None:
@@ -116,3 +119,8 @@ def save_picture(picture: pygame.Surface, path: Path) -> None:
         raise MapTaskError(f"{path}: end the picture's name in .png")
     with unused(path).open("xb") as file:
         pygame.image.save(picture, file, "png")
+
+
+def to_jpeg(picture: pygame.Surface) -> bytes:
+    pygame.image.save(picture, file := io.BytesIO(), "jpg")
+    return file.getvalue()

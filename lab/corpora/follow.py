@@ -70,7 +70,7 @@ def write_record(pair: MapPair, dialogue: Transcript, points: Points, folder: Pa
     header = Header(
         speaker="transcript", follower="overhearer", settings=Settings(maps=1), generated=False, seed=0, episode=0
     )
-    score, recorder = replay(played).score, Recorder(folder, header, stem)
+    score, recorder = replay(played).score, Recorder.create(folder, header, stem)
     events: list[Event] = [MapEvent(time=0, map=pair), *played.turns]
     for event in events + ([ScoreEvent(time=0, score=score)] if score else []):
         recorder.write(event)

@@ -26,6 +26,6 @@ def correlation(model: Array, people: Array) -> float:
     return float(np.corrcoef(model, people)[0, 1]) if len(set(model)) > 1 and len(set(people)) > 1 else 0.0
 
 
-def draw_people(axes: Any, phase: str, count: int = LANDMARKS) -> None:
-    axes.plot(range(1, count + 1), PUBLISHED["people"][phase][:count], "o", ms=3.5, color="0.35", label="people")
+def draw_people(axes: Any, phase: str, count: int = LANDMARKS, label: str = "people") -> None:
+    axes.plot(range(1, count + 1), PUBLISHED["people"][phase][:count], "o", ms=3.5, color="0.35", label=label)
     axes.set(xlabel="landmark")

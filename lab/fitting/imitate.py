@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from ..agents.describe import WAYS
-from ..agents.situation import WAY_COUNT, characterise
-from ..agents.style import Style, facts_of
-from ..game.compiled import Array, kernel
-from ..game.errors import MapTaskError
-from .trees import grow
+from ...agents.describe import WAYS
+from ...agents.situation import WAY_COUNT, characterise
+from ...agents.style import Style, facts_of
+from ...game.compiled import Array, kernel
+from ...game.errors import MapTaskError
+from ..archive import Round
+from ..mentions import mentions_of
+from ..trees import grow
+from .choices import choices_on, in_sequence
 
 FEWEST = 10  # descriptions
 
@@ -17,7 +20,7 @@ def characterise_all(choices: Array, codes: Array, sayable: Array) -> None:
     """For each way (a row): the characteristics when it came to be decided on, and whether it could be said."""
     for i in range(len(choices)):
         for way in range(WAY_COUNT):
-            chosen = choices[i].situation.sayable[choices[i].said & (1 << way) - 1]
+            chosen = choices[i].situation.sayable[choices[i].ways & (1 << way) - 1]
             codes[way, i] = characterise(choices[i].situation, chosen)
             sayable[way, i] = choices[i].situation.sayable[chosen | 1 << way] >> way & 1
 
@@ -26,10 +29,11 @@ def decisions(choices: Array) -> tuple[Array, Array, Array]:
     """By way and choice: the characteristics, whether there was a decision to make, and whether it was said."""
     codes, sayable = np.zeros((WAY_COUNT, len(choices)), np.int64), np.zeros((WAY_COUNT, len(choices)), bool)
     characterise_all(choices, codes, sayable)
-    return codes, sayable, choices["said"] >> np.arange(WAY_COUNT)[:, None] & 1 > 0
+    return codes, sayable, choices["ways"] >> np.arange(WAY_COUNT)[:, None] & 1 > 0
 
 
 def imitate(choices: Array) -> Style:
+    choices = choices[choices["opens"] & choices["gives"]]
     if len(choices) < FEWEST:
         raise MapTaskError(f"a style needs at least {FEWEST} descriptions of landmarks, and there are {len(choices)}")
     trees = {
@@ -38,3 +42,9 @@ def imitate(choices: Array) -> Style:
     }
     about = f"Fitted to {len(choices):,} recorded descriptions."
     return Style.model_validate({"format": "maptask-style/1", "about": about, "trees": trees})
+
+
+def givers_choices(rounds: list[Round]) -> tuple[str, Array]:
+    """Who gave in one player's records, and their choices. A person comes before their partner."""
+    own = [each for each in rounds if each.role == "giver"] or rounds
+    return own[0].header.speaker, in_sequence(choices_on(each.played, mentions_of(each.played)) for each in own)

@@ -1,0 +1,84 @@
+"""A list of recorded games, the latest first, to pick one to watch."""
+
+from functools import cache, partial
+from pathlib import Path
+
+import pygame
+
+from ...game.drawing.style import INK, MISS, MUTED, TEXT, WHITE
+from ...game.errors import MapTaskError, blaming
+from ...game.record import Episode, Header
+from ...lab.replay import verify
+from ...lab.standing import Standing, skim_scores
+from .canvas import Canvas
+from .stage import Screen, Stage
+from .viewer import Viewer
+
+ROWS, TOP, ROW = 14, 110, 38
+COLUMNS = {"When": 44, "Record": 220, "Giver": 520, "Follower": 740, "Maps": 960, "Legs hit": 1090}
+
+
+@cache
+def summary(path: Path) -> tuple[str, ...]:
+    try:
+        header, scores = Header.load(path), skim_scores(path)
+    except (OSError, ValueError):
+        return "", path.name[:34], "damaged"
+    name = f"{header.study.participant}, {path.stem}" if header.study else path.stem
+    hit = "{0.hit} of {0.legs}".format(Standing.of(scores)) if scores else ""
+    when, maps = f"{header.started.astimezone():%Y-%m-%d %H:%M}", f"{len(scores)} of {header.settings.maps}"
+    return when, name[:34], header.speaker[:24], header.follower[:24], maps, hit
+
+
+class Browser(Screen):
+    """Only the rows that show are read."""
+
+    def __init__(self, stage: Stage, paths: list[Path]) -> None:
+        super().__init__(stage)
+        self.paths, self.chosen, self.fault = sorted(paths, key=lambda path: -path.lstat().st_mtime), 0, ""
+
+    def build(self, canvas: Canvas) -> None:
+        button = self.stage.button
+        button("Watch (Enter)", (20, 662, 160, 42), self.watch, pygame.K_RETURN, main=True)
+        button("Newer", (1070, 662, 90, 42), partial(self.move, -ROWS), pygame.K_PAGEUP)
+        button("Older", (1170, 662, 90, 42), partial(self.move, ROWS), pygame.K_PAGEDOWN)
+
+    def move(self, rows: int) -> None:
+        self.chosen, self.fault = min(max(self.chosen + rows, 0), len(self.paths) - 1), ""
+
+    def watch(self) -> None:
+        try:
+            episode = Episode.load(self.paths[self.chosen])
+            with blaming(self.paths[self.chosen].name):
+                verify(episode)
+        except (MapTaskError, OSError) as error:
+            self.fault = str(error)
+        else:
+            self.stage.show(Viewer(self.stage, episode, partial(self.stage.show, self)))
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN and event.key in (pygame.K_UP, pygame.K_DOWN):
+            self.move(1 if event.key == pygame.K_DOWN else -1)
+        elif event.type == pygame.MOUSEWHEEL:
+            self.move(-event.y)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            canvas, first = self.stage.canvas, self.chosen // ROWS * ROWS
+            row = int(((event.pos[1] - canvas.origin.y) / canvas.unit - TOP) // ROW)
+            if 0 <= row < min(ROWS, len(self.paths) - first):
+                self.chosen = first + row
+                self.watch()
+
+    def draw(self, canvas: Canvas) -> None:
+        first = self.chosen // ROWS * ROWS
+        canvas.put(canvas.text("Recorded games", 26, TEXT, True), 20, 38, "midleft")
+        canvas.put(canvas.text(f"{self.chosen + 1} of {len(self.paths)}", 16, MUTED), 1260, 40, "midright")
+        canvas.card((20, 68, 1240, 582))
+        for heading, left in COLUMNS.items():
+            canvas.put(canvas.text(heading, 15, MUTED, True), left, 92, "midleft")
+        for row, path in enumerate(self.paths[first : first + ROWS]):
+            lit, top = first + row == self.chosen, TOP + ROW * row
+            if lit:
+                canvas.plate((30, top, 1220, ROW), INK, 8)
+            for cell, left in zip(summary(path), COLUMNS.values(), strict=False):
+                canvas.put(canvas.text(cell, 16, WHITE if lit else TEXT), left, top + ROW / 2, "midleft")
+        canvas.put(canvas.text(self.fault[-220:], 14, MISS, False, 850), 200, 683, "midleft")

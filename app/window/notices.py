@@ -1,0 +1,91 @@
+"""The screens of a study that are not the game: things to read, and pictures to name."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import pygame
+import pygame_gui
+
+from ...game.drawing.sprites import sprite
+from ...game.drawing.style import MISS, MUTED, PAPER, TEXT
+from ...game.english import name
+from ...game.lexicon import Attributes
+from .canvas import Canvas
+from .stage import Action, Screen, Stage
+
+# How to name a landmark, by its critical feature.
+FRAMES = {
+    "number": "how many, the colour, and what they are",
+    "pattern": "the colour, the pattern, and what it is",
+    "kind": "the colour, and what kind it is",
+    "shape": "the shape, the colour, and what it is",
+}
+
+
+class Option(NamedTuple):
+    label: str
+    action: Action
+    key: int
+
+
+class Notice(Screen):
+    """Only an option that Enter takes stands out, so that consent is not nudged."""
+
+    def __init__(self, stage: Stage, title: str, text: str, *options: Option) -> None:
+        super().__init__(stage)
+        self.title, self.options = title, options
+        self.paragraphs: Sequence[str] = [" ".join(each.split()) for each in re.split(r"\n\s*\n", text.strip())]
+
+    def build(self, canvas: Canvas) -> None:
+        """The letters are as large as will fit."""
+        for size in range(22, 7, -1):
+            self.lines = [canvas.text(each, size, TEXT, False, 760) for each in self.paragraphs]
+            self.height = sum(each.height / canvas.unit + 16 for each in self.lines)
+            if self.height < 440:
+                break
+        self.top, width = max(30, (540 - self.height) / 2 - 30), min(280, 1240 / len(self.options))
+        for i, (label, action, key) in enumerate(self.options):
+            box = 646 + width * (i - len(self.options) / 2), min(656, self.top + self.height + 140), width - 12, 50
+            self.stage.button(label, box, action, key, main=key == pygame.K_RETURN)
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.card((220, self.top, 840, self.height + 112))
+        canvas.put(canvas.text(self.title, 32, TEXT, True), 260, self.top + 28)
+        top = self.top + 92
+        for each in self.lines:
+            top += 16 + canvas.put(each, 260, top)
+
+
+class Naming(Screen):
+    """After a wrong try, the name is given to copy."""
+
+    def __init__(self, stage: Stage, title: str, shown: Attributes, tries: int, then: Callable[[str], None]) -> None:
+        super().__init__(stage)
+        self.title, self.shown, self.tries, self.then, self.draft = title, shown, tries, then, ""
+
+    def build(self, canvas: Canvas) -> None:
+        self.picture = sprite(self.shown, canvas.pixels(100))
+        self.entry = self.stage.entry((440, 540, 400, 48), "Type, and press Enter", self.draft)
+        self.entry.focus()
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED and event.text.strip():
+            self.then(event.text.strip())
+
+    def update(self, seconds: float) -> bool:
+        self.draft = self.entry.get_text()
+        if not self.entry.is_focused:
+            self.entry.focus()
+        return False
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.card((340, 80, 600, 550))
+        canvas.put(canvas.text(self.title, 16, MUTED), 640, 112, "center")
+        canvas.put(canvas.text("Name this landmark", 30, TEXT, True), 640, 150, "center")
+        canvas.plate((510, 188, 260, 250), PAPER)
+        canvas.put(self.picture, 640, 313, "center")
+        frame = next(words for attribute, words in FRAMES.items() if attribute in self.shown)
+        canvas.put(canvas.text(f"Say {frame}.", 19), 640, 470, "center")
+        if self.tries:
+            canvas.put(canvas.text(f"Please call it: {name(self.shown)}", 19, MISS, True), 640, 506, "center")

@@ -1,0 +1,50 @@
+"""A researcher's corrections to what our parser made of people's expressions, from a spreadsheet."""
+
+import csv
+import re
+from pathlib import Path
+from typing import TypeAlias
+
+from ..game.errors import MapTaskError, blaming
+from ..game.files import read_text
+from .mentions import Correction
+
+Sheet: TypeAlias = dict[str, dict[tuple[int, int], Correction]]  # by map, then by turn and number
+COLUMNS = "id", "correct_landmark", "correct_text"
+
+
+def heading(cell: str) -> str:
+    return re.sub(r"[\s-]+", "_", cell.strip().lower())
+
+
+def read_corrections(path: Path) -> Sheet:
+    """An export's expressions.csv with some cells filled in, or any file with those columns."""
+    lines, sheet = read_text(path, megabytes=500).splitlines(keepends=True), Sheet()
+    for first, separator in ((i, each) for i in range(min(20, len(lines))) for each in ",;\t|"):
+        header = [heading(cell.strip('" \r\n')) for cell in lines[first].split(separator)]
+        if COLUMNS[0] in header and {*COLUMNS[1:]} & {*header}:
+            break
+    else:
+        raise MapTaskError(f"{path}: it needs a column named id, and correct_landmark or correct_text")
+    rows = csv.DictReader(lines[first + 1 :], header, delimiter=separator, skipinitialspace=True)
+    try:
+        for row in rows:
+            with blaming(f"{path}, line {first + 1 + rows.line_num}"):
+                add_row(sheet, *((row.get(name) or "").strip() for name in COLUMNS))
+    except csv.Error as error:
+        raise MapTaskError(f"{path}: {error}") from None
+    if not sheet:
+        raise MapTaskError(f"{path}: no cell of correct_landmark or correct_text is filled in")
+    return sheet
+
+
+def add_row(sheet: Sheet, id_: str, landmark: str, text: str) -> None:
+    if not (landmark or text):
+        return
+    if not (named := re.fullmatch(r"'?(.+/p?[0-9]+)/([0-9]+)/([0-9]+)", id_)):
+        raise MapTaskError(f"{id_[:60]!r} is not an expression's id, such as P001/3/17/1")
+    if not (number := re.fullmatch(r"([0-9]{0,6})(?:[.,]0+)?", landmark)):
+        raise MapTaskError(f"correct_landmark is a number from landmarks.csv, not {landmark[:60]!r}")
+    correction = Correction(int(number[1]) if number[1] else None, text)
+    if sheet.setdefault(named[1], {}).setdefault((int(named[2]) - 1, int(named[3]) - 1), correction) != correction:
+        raise MapTaskError(f"{id_} has already been corrected otherwise")

@@ -1,0 +1,53 @@
+"""From records to a folder of tables and a report."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import pyarrow as pa
+
+from ...game.errors import MapTaskError
+from ...game.files import unused
+from ..archive import for_each_player
+from ..corrections import Sheet
+from .report import PICTURED, render_report
+from .rows import Drawn, harvest
+from .tables import Format, as_table, write_table
+
+
+def export(
+    players: dict[str, list[Path]],
+    out: Path,
+    format_: Format = "csv",
+    sheet: Sheet | None = None,
+    warn: Callable[[str], object] = id,
+    progress: Callable[[int], object] = id,
+) -> dict[str, int]:
+    """Returns the number of rows in each table. The folder appears whole, or not at all."""
+    unused(out)
+    batches: dict[str, list[pa.Table]] = {"expressions": [], "maps": [], "landmarks": []}
+    items, pairs, lines = set[str](), dict[str, str](), list[Drawn]()
+    for _, found in for_each_player(harvest, players, sheet or {}, warn):
+        progress(1)
+        if found:
+            new = [{"item": item} | row for item, rows in found.landmarks.items() if item not in items for row in rows]
+            for name, rows in zip(batches, (found.expressions, found.maps, new), strict=True):
+                batches[name] += [pa.Table.from_pylist(rows)] if rows else []
+            items |= found.landmarks.keys()
+            pairs = dict(list((pairs | found.pairs).items())[:PICTURED])
+            lines += [each for each in found.lines if each.item in pairs]
+    if not batches["expressions"]:
+        raise MapTaskError("there is nothing to export: no landmark is described in any record that can be read")
+    tables, draft = {name: as_table(each) for name, each in batches.items()}, Path(tempfile.mkdtemp(dir=out.parent))
+    try:
+        (whole := draft / out.name).mkdir()
+        for name, table in tables.items():
+            write_table(table, whole / f"{name}.{format_}")
+        (whole / "report.html").write_text(render_report(tables["expressions"], tables["maps"], pairs, lines), "utf-8")
+        if out.is_dir():
+            out.rmdir()
+        whole.rename(out)
+    finally:
+        shutil.rmtree(draft)
+    return {name: len(table) for name, table in tables.items()}

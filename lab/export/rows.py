@@ -1,0 +1,147 @@
+"""The rows of an export. The data dictionary in docs/studies.md explains each column."""
+
+import hashlib
+from random import Random
+from typing import Any, NamedTuple
+
+from ...game.compiled import Array
+from ...game.english import Wording
+from ...game.errors import blaming
+from ...game.lexicon import Attributes
+from ...game.maps import MapPair
+from ..archive import Round
+from ..exchanges import counterparts
+from ..mentions import Mention, mentions_of
+from ..replay import final_line
+from ..session import PERSON
+
+Row = dict[str, Any]
+
+
+class Drawn(NamedTuple):
+    item: str
+    player: str
+    line: Array
+
+
+class Harvest(NamedTuple):
+    """All that an export keeps of one player's records."""
+
+    expressions: list[Row]
+    maps: list[Row]
+    landmarks: dict[str, list[Row]]  # by item
+    lines: list[Drawn]
+    pairs: dict[str, str]  # by item, as map files
+
+
+def item_of(pair: MapPair) -> str:
+    """The same for the same two maps, whoever plays them."""
+    content = [pair.route, *([(each.at, each.attributes) for each in side] for side in (pair.giver, pair.follower))]
+    return (
+        f"{pair.factors.category if pair.factors else 'map'}-{hashlib.sha256(repr(content).encode()).hexdigest()[:6]}"
+    )
+
+
+def critical(attributes: Attributes) -> object:
+    return next((value for name, value in attributes.items() if name not in ("category", "colour")), None)
+
+
+def landmark_rows(pair: MapPair) -> list[Row]:
+    rows, legs = [], {i: n for n, leg in reversed([*enumerate(pair.legs, 1)]) for i in leg.landmarks}
+    for i, (landmark, twin) in enumerate(zip(pair.giver, counterparts(pair), strict=True)):
+        mine, theirs = landmark.attributes, {} if twin is None else pair.seen_by_follower[twin].attributes
+        hidden = {name for name, value in theirs.items() if value is None}
+        differing = {name for name, value in theirs.items() if value != mine.get(name)} - hidden
+        facts = {"missing": twin is None, "inked": "colour" in hidden, "blotted": bool(hidden - {"colour"})}
+        facts |= {"colour_mismatch": "colour" in differing, "critical_mismatch": bool(differing - {"colour"})}
+        values = {"colour": mine.get("colour"), "critical": None if landmark.named else str(critical(mine))}
+        rows.append(
+            {"landmark": i, "x": landmark.at[0], "y": landmark.at[1], "leg": legs.get(i), "category": mine["category"]}
+            | values
+            | facts
+        )
+    return rows
+
+
+def expression_row(round_: Round, mention: Mention, landmark: Row, wording: Wording) -> Row:
+    played, index = round_.played, mention.turn
+    turn, reply = played.turns[index], played.turns[index + 1] if index + 1 < len(played.turns) else None
+    since = played.turns[index - 1].time if index else played.began
+    return {
+        "turn": index + 1,
+        "expression": mention.number + 1,
+        "act": mention.act.kind,
+        "text": turn.text,
+        "parse": " ".join(wording.refer(mention.said).split()),
+        **{f"says_{way}": way in mention.ways for way in ("colour", "critical", "place", "relation")},
+        "landmark": mention.landmark,
+        "source": mention.source,
+        "sure": round(mention.sure, 3),
+        "first_mention": mention.first,
+        **{f"landmark_{name}": landmark[name] for name in ("leg", "category", "colour", "critical")},
+        **{name: landmark[name] for name in ("missing", "inked", "blotted", "colour_mismatch", "critical_mismatch")},
+        "reply": reply and " ".join(":".join(filter(None, (act.kind, act.attribute))) for act in reply.acts),
+        "reply_text": reply and reply.text,
+        "time": turn.time,
+        "seconds_to_speak": None if index in played.resumed else round(turn.time - since, 3),
+        "seconds_to_reply": None if not reply or index + 1 in played.resumed else round(reply.time - turn.time, 3),
+        "correct_landmark": None,
+        "correct_text": None,
+    }
+
+
+def map_row(round_: Round, firsts: list[Row]) -> Row:
+    played, score = round_.played, round_.played.score
+    scores = {name: getattr(score, name, None) for name in ("words", "cost", "route_deviation")}
+    return {
+        "finished": score is not None,
+        "resumed": bool(played.resumed),
+        "legs": len(played.pair.legs),
+        "missed": len(score.missed) if score else None,
+        "turns": (len(played.turns) + 1) // 2,
+        **scores,
+        "seconds": round(played.turns[-1].time - played.began, 3) if played.turns else None,
+        "first_mentions": len(firsts),
+        **{
+            f"{way}_rate": sum(row[f"says_{way}"] for row in firsts) / len(firsts) if firsts else None
+            for way in ("colour", "critical")
+        },
+        "naming_errors": sum(not each.right for each in played.namings),
+    }
+
+
+def shared_columns(round_: Round, item: str) -> Row:
+    header, factors = round_.header, round_.played.pair.factors
+    return {
+        "participant": round_.player,
+        "simulated": bool(header.study.simulated if header.study else PERSON not in (header.speaker, header.follower)),
+        "map": round_.number,
+        "practice": round_.practice,
+        "role": round_.role,
+        "giver": header.speaker,
+        "follower": header.follower,
+        "item": item,
+        **{name: getattr(factors, name, None) for name in ("category", "animate", "mixed")},
+        "orderly": factors.orderly if factors and round_.played.pair.ink else None,
+    }
+
+
+def harvest(rounds: list[Round]) -> Harvest:
+    found, wording = Harvest([], [], {}, [], {}), Wording(Random(0))
+    for round_ in rounds:
+        pair = round_.played.pair
+        item, rows = item_of(pair), []
+        shared, found.landmarks[item] = shared_columns(round_, item), landmark_rows(pair)
+        with blaming(round_.key):
+            mentions = mentions_of(round_.played, round_.corrections)
+        for mention in mentions:
+            id_ = f"{round_.key}/{mention.turn + 1}/{mention.number + 1}"
+            rows.append(
+                {"id": id_} | shared | expression_row(round_, mention, found.landmarks[item][mention.landmark], wording)
+            )
+        found.expressions.extend(rows)
+        found.maps.append(shared | map_row(round_, [row for row in rows if row["first_mention"]]))
+        if not round_.practice:
+            found.lines.append(Drawn(item, round_.player, final_line(round_.played)))
+            found.pairs[item] = pair.model_dump_json()
+    return found

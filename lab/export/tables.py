@@ -1,0 +1,39 @@
+"""Writing rows as CSV or Parquet."""
+
+import csv
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+Format: TypeAlias = Literal["csv", "parquet"]
+FORMULA = ("=", "+", "-", "@", "\t", "\r")
+
+
+def cell(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula, unless an apostrophe comes first."""
+    if isinstance(value, str):
+        return f"'{value}" if value.lstrip(" ").startswith(FORMULA) else value
+    return ("TRUE" if value else "FALSE") if isinstance(value, bool) else value
+
+
+def as_table(batches: list[pa.Table]) -> pa.Table:
+    """A column that is empty for one player takes its type from the others."""
+    return pa.concat_tables(batches, promote_options="permissive") if batches else pa.table({})
+
+
+def from_rows(rows: list[dict]) -> pa.Table:
+    """They need not all have the same keys."""
+    return pa.table({key: [row.get(key) for row in rows] for key in {key: None for row in rows for key in row}})
+
+
+def write_table(table: pa.Table, path: Path) -> None:
+    if path.suffix == ".parquet":
+        return pq.write_table(table, path)
+    with path.open("x", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(table.column_names)
+        for batch in table.to_batches(10_000):
+            writer.writerows(zip(*(map(cell, column.to_pylist()) for column in batch.columns), strict=True))
+    return None

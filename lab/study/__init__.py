@@ -1,0 +1,1 @@
+"""Running an experiment: its design, its participants, and a dry run of it."""

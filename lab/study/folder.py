@@ -1,0 +1,112 @@
+"""A study's folder: its design, and a folder of records for each participant. Several stations may share it.
+
+The records are the only state. Where a participant has got to is read from them, so nothing can fall out of step.
+"""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ...game.errors import MapTaskError, unknown
+from ...game.files import replace_file
+from ...game.record import Enrolment, Episode, drop_torn_line
+from ...game.settings import Settings
+from ..session import PERSON, Session, check_players
+from .design import TEMPLATE, Block, Design
+
+DESIGN = "design.toml"
+
+
+class Study:
+    """A new folder keeps a copy of the `design`, so that every participant gets the same."""
+
+    def __init__(self, folder: Path, design: Path | None = None, simulated: bool = False) -> None:
+        self.folder, self.simulated, kept = folder, simulated, folder / DESIGN
+        self.design = Design.load(design or (kept if kept.exists() else TEMPLATE))
+        check_players(self.design.speaker, PERSON, None)
+        check_players(PERSON, self.design.follower, None)
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / ".lock"):
+            if not kept.exists():
+                replace_file(kept, (design or TEMPLATE).read_bytes())
+        if Design.load(kept) != self.design:
+            raise MapTaskError(f"{folder} already has another design: leave out --design, or name a new folder")
+
+    def pseudonyms(self) -> list[str]:
+        return sorted(path.name for path in self.folder.iterdir() if re.fullmatch("P[0-9]{3,}", path.name))
+
+    def enrol(self) -> "Participant":
+        """The lowest number that is free."""
+        with FileLock(self.folder / ".lock"):
+            taken = set(self.pseudonyms())
+            name = next(name for i in range(len(taken) + 1) if (name := f"P{i + 1:03}") not in taken)
+            (self.folder / name).mkdir()
+            return Participant(self, name)
+
+    def find(self, name: str) -> "Participant":
+        if (name := name.strip().upper()) not in self.pseudonyms():
+            names = self.pseudonyms()
+            raise unknown("participant", name, names) if names else MapTaskError(f"{self.folder} has no participants")
+        return Participant(self, name)
+
+    def maps_done(self, name: str) -> int:
+        """Practice included. It only skims the records."""
+        return sum(path.read_bytes().count(b'\n{"event":"score"') for path in (self.folder / name).glob("*.jsonl"))
+
+    def unfinished(self) -> dict[str, int]:
+        """The maps done by each participant who has more to do, and is not at a station now."""
+        found = {}
+        for name in self.pseudonyms():
+            if (done := self.maps_done(name)) < self.design.practice + self.design.maps:
+                with suppress(Timeout), FileLock(self.folder / name / ".lock", blocking=False):
+                    found[name] = done
+        return found
+
+
+class Participant:
+    """While this lives, no other station can take them up."""
+
+    def __init__(self, study: Study, name: str) -> None:
+        self.study, self.name, self.folder, self.number = study, name, study.folder / name, int(name[1:]) - 1
+        self.blocks, self.lock = study.design.blocks(self.number), FileLock(self.folder / ".lock", blocking=False)
+        try:
+            self.lock.acquire()
+        except Timeout:
+            raise MapTaskError(f"{name} is at another station now: close the study there first") from None
+
+    def path(self, index: int) -> Path:
+        return self.folder / f"block-{index + 1}.jsonl"
+
+    def session(self) -> tuple[Block, Session] | None:
+        """The block that they are in, at the very turn where it stopped. None once they have finished."""
+        for index, block in enumerate(self.blocks):
+            path = self.path(index)
+            if path.exists() and drop_torn_line(path) < 2:
+                path.unlink()  # it stopped before its first map was written
+            episode = Episode.load(path) if path.exists() else None
+            if not episode or sum(played.score is not None for played in episode.maps) < len(block.maps):
+                session = self.open(index, episode)
+                if not session.finished:  # as it is if only its last score was missing
+                    return block, session
+        return None
+
+    def open(self, index: int, episode: Episode | None = None) -> Session:
+        design, block = self.study.design, self.blocks[index]
+        players = (PERSON, design.follower) if block.role == "giver" else (design.speaker, PERSON)
+        enrolment = Enrolment(
+            participant=self.name,
+            role=block.role,
+            block=index + 1,
+            practice=block.practice,
+            first_map=block.first_map,
+            simulated=self.study.simulated,
+        )
+        settings = Settings(world=block.maps[0][0].world, size=block.maps[0][0].size, maps=len(block.maps))
+        played = [each.pair for each in episode.maps] if episode else []
+        pairs, folder = played + block.pairs()[len(played) :], None if episode else self.folder
+        session = Session(*players, settings, design.seed, 100 * self.number + index, pairs, folder, study=enrolment)
+        if episode:
+            session.resume(self.path(index), episode)
+        return session
