@@ -117,11 +117,13 @@ def replay(
         if differences:
             sys.exit(1)
     if not (export or verify):
+        from .window.notices import Waiting
+        from .window.review import Review
         from .window.stage import Stage
         from .window.viewer import Viewer
 
         with Stage() as stage:
-            stage.run(Viewer(stage, episode))
+            stage.run(Waiting(stage, lambda: Review(episode), lambda done: stage.show(Viewer(stage, done.result()))))
     return None
 
 

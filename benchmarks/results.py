@@ -19,8 +19,8 @@ from maptask.lab.simulate import play_batch, simulate
 SEED, EPISODES = 2027, 500
 # As found by tune.py.
 TUNED = {
-    "imap": "utility,rate=0,remark_rate=0,noise=0.006,floor=0.473,colour=0,critical=1.014,place=0.788,relation=0.296",
-    "varied": "utility,rate=0.084,remark_rate=0.104,noise=0.003,floor=0.695,colour=0.765,critical=0.097,place=1.009,relation=0.105",  # noqa: E501
+    "imap": "utility,rate=0.173,remark_rate=0.000,noise=0.027,floor=0.284,colour=0.118,critical=0.707,place=1.200,relation=0.317",  # noqa: E501
+    "varied": "utility,rate=0.041,remark_rate=0.076,noise=0.008,floor=0.808,colour=0.453,critical=0.238,place=0.877,relation=0.449",  # noqa: E501
 }
 BEST_FIXED = {
     "imap": ["incremental,order=critical+place+relation+colour,eager=true", "incremental,opening=critical+place"],

@@ -27,7 +27,9 @@ def without_ink(pair: MapPair) -> MapPair:
             for name, value in each.attributes.items()
         }
         landmarks.append(each.model_copy(update={"attributes": shown}))
-    return MapPair.model_validate(dict(pair) | {"follower": landmarks, "ink": []})
+    return MapPair.model_validate(
+        {name: getattr(pair, name) for name in MapPair.model_fields} | {"follower": landmarks, "ink": []}
+    )
 
 
 def stand_in(name: str, follower: bool) -> str:

@@ -49,7 +49,7 @@ def why_first(said: TurnEvent, mention: Mention, choice: Record) -> str:
     words = f"{rivals}, and it says only the noun."
     if features:
         listed = f"the {' and '.join(features)}"
-        words = f"{rivals}; saying {listed} rules out {effect}." if left[0] else f"{rivals}, but it adds {listed}."
+        words = f"{rivals}; saying {listed} rules {effect} out." if left[0] else f"{rivals}, but it adds {listed}."
     if beliefs and "colour" in beliefs.features and choice["situation"]["sayable"][1]:
         use = "risks" if "colour" in features else "leaves out"
         words += f" It {use} the colour, whose {beliefs.measure} it puts at {beliefs.features['colour']:.2f}."

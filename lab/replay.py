@@ -50,7 +50,7 @@ def final_line(played: PlayedMap) -> Array:
         if len(strokes) > 1 and any(act.kind == "undo" for act in turn.acts):
             strokes.pop()
         strokes += [turn.stroke] if turn.stroke else []
-    return to_points([point for stroke in strokes for point in stroke])
+    return to_points(np.clip([point for stroke in strokes for point in stroke], 0, played.pair.size))
 
 
 def verify(episode: Episode) -> list[str]:

@@ -149,7 +149,7 @@ class Session:
         drawn = reply["stroke"]["points"][: reply["stroke"]["count"]]
         if considered := match.follower.considered(match.follower_memory, 0):
             more = {"candidates": considered[0], "took": considered[1] if len(drawn) else ()}
-        event = self.log_turn("follower", reply["turn"], text, stroke=to_pairs(drawn), **more)
+        event = self.log_turn("follower", reply["turn"], text, stroke=to_pairs(drawn.round(2)), **more)
         if self.profile:
             self.profile.keep(self.episode.header.speaker, self.match.speaker, self.match.speaker_memory, event.beliefs)
         self.settle()

@@ -12,6 +12,7 @@ import pytest
 from maptask.app.window.following import Following
 from maptask.app.window.play import Game
 from maptask.app.window.results import Reveal, Summary
+from maptask.app.window.review import Review
 from maptask.app.window.stage import Stage
 from maptask.app.window.viewer import Viewer
 from maptask.game.geometry import distances_along, to_points
@@ -169,18 +170,18 @@ def test_random_input_and_resizing_break_nothing(person, stage):
 def test_the_viewer_steps_skips_and_plays(stage):
     simulate("utility", "standard", 1, SETTINGS, records=Path("records"))
     episode = Episode.load("records/episode-00000.jsonl")
-    viewer, person = Viewer(stage, episode), Person(stage)
+    viewer, person = Viewer(stage, Review(episode)), Person(stage)
     stage.show(viewer)
     person.press(pygame.K_LEFT, pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_LEFT)
-    assert viewer.turns == episode.maps[0].turns[:2]
+    assert viewer.review.turns == episode.maps[0].turns[:2]
     person.press(pygame.K_PAGEDOWN)
-    assert (viewer.index, viewer.turns) == (1, [])
+    assert (viewer.review.index, viewer.review.turns) == (1, [])
     person.press(pygame.K_SPACE)
     for _ in range(200):
         stage.frame([], 1.0)
-    assert not viewer.playing and viewer.score == episode.maps[1].score
+    assert not viewer.playing and viewer.review.score == episode.maps[1].score
     person.press(pygame.K_PAGEDOWN, pygame.K_HOME)
-    assert viewer.position == 0
+    assert viewer.review.position == 0
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")

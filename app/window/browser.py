@@ -1,5 +1,6 @@
 """A list of recorded games, the latest first, to pick one to watch."""
 
+from concurrent.futures import Future
 from functools import cache, partial
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from ...game.record import Episode, Header
 from ...lab.replay import verify
 from ...lab.standing import Standing, skim_scores
 from .canvas import Canvas
+from .notices import Waiting
+from .review import Review
 from .stage import Screen, Stage
 from .viewer import Viewer
 
@@ -30,6 +33,13 @@ def summary(path: Path) -> tuple[str, ...]:
     return when, name[:34], header.speaker[:24], header.follower[:24], maps, hit
 
 
+def load(path: Path) -> Review:
+    episode = Episode.load(path)
+    with blaming(path.name):
+        verify(episode)
+    return Review(episode)
+
+
 class Browser(Screen):
     """Only the rows that show are read."""
 
@@ -47,14 +57,14 @@ class Browser(Screen):
         self.chosen, self.fault = min(max(self.chosen + rows, 0), len(self.paths) - 1), ""
 
     def watch(self) -> None:
+        self.stage.show(Waiting(self.stage, partial(load, self.paths[self.chosen]), self.opened))
+
+    def opened(self, loaded: Future[Review]) -> None:
         try:
-            episode = Episode.load(self.paths[self.chosen])
-            with blaming(self.paths[self.chosen].name):
-                verify(episode)
+            self.stage.show(Viewer(self.stage, loaded.result(), partial(self.stage.show, self)))
         except (MapTaskError, OSError) as error:
             self.fault = str(error)
-        else:
-            self.stage.show(Viewer(self.stage, episode, partial(self.stage.show, self)))
+            self.stage.show(self)
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYDOWN and event.key in (pygame.K_UP, pygame.K_DOWN):

@@ -1,7 +1,8 @@
-"""The screens of a study that are not the game: things to read, and pictures to name."""
+"""Screens that are not the game: things to read, a wait, and a study's pictures to name."""
 
 import re
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from typing import NamedTuple
 
 import pygame
@@ -12,7 +13,7 @@ from ...game.drawing.style import MISS, MUTED, PAPER, TEXT
 from ...game.english import name
 from ...game.lexicon import Attributes
 from .canvas import Canvas
-from .stage import Action, Screen, Stage
+from .stage import Action, Screen, Stage, in_background
 
 # How to name a landmark, by its critical feature.
 FRAMES = {
@@ -44,7 +45,7 @@ class Notice(Screen):
             self.height = sum(each.height / canvas.unit + 16 for each in self.lines)
             if self.height < 440:
                 break
-        self.top, width = max(30, (540 - self.height) / 2 - 30), min(280, 1240 / len(self.options))
+        self.top, width = max(30, (540 - self.height) / 2 - 30), min(280, 1240 / (len(self.options) or 1))
         for i, (label, action, key) in enumerate(self.options):
             box = 646 + width * (i - len(self.options) / 2), min(656, self.top + self.height + 140), width - 12, 50
             self.stage.button(label, box, action, key, main=key == pygame.K_RETURN)
@@ -55,6 +56,25 @@ class Notice(Screen):
         top = self.top + 92
         for each in self.lines:
             top += 16 + canvas.put(each, 260, top)
+
+
+class Waiting(Notice):
+    """`then` is handed the finished work. The notice shows only if that takes a while."""
+
+    def __init__(self, stage: Stage, work: Action, then: Callable[[Future], object]) -> None:
+        text = "The very first start on a computer compiles the game, which can take a minute."
+        super().__init__(stage, "Getting ready", text)
+        self.ready, self.then, self.waited = in_background(work), then, 0.0
+
+    def update(self, seconds: float) -> bool:
+        self.waited += seconds
+        if self.ready.done():
+            self.then(self.ready)
+        return False
+
+    def draw(self, canvas: Canvas) -> None:
+        if self.waited > 0.6:
+            super().draw(canvas)
 
 
 class Naming(Screen):

@@ -28,6 +28,7 @@ class Review:
         self.episode, self.panel, self.position = episode, BeliefPanel(), 0
         self.starts = [0, *accumulate(len(played.turns) + 1 for played in episode.maps)]
         self.last, self.story = self.starts[-1] - 1, lru_cache(KEPT)(lambda i: Story(episode.header, episode.maps[i]))
+        self.story(0)  # any compiling happens now
 
     def build(self, canvas: Canvas) -> None:
         def clean(index: int) -> list[tuple[pygame.Surface, pygame.Rect, float]]:

@@ -1,5 +1,6 @@
 """A study from consent to thanks: which screen follows which."""
 
+from concurrent.futures import Future
 from functools import partial
 
 import pygame
@@ -13,35 +14,26 @@ from ...lab.study.folder import Participant, Study
 from ...lab.study.naming import next_picture, submit
 from .following import Following
 from .giving import Giving
-from .notices import Naming, Notice, Option
+from .notices import Naming, Notice, Option, Waiting
 from .results import Reveal
-from .stage import Action, Screen, Stage, in_background
+from .stage import Action, Screen, Stage
 
 OFFERED = 4  # unfinished participants
-
-
-class Waiting(Notice):
-    def __init__(self, stage: Stage, work: Action, then: Action) -> None:
-        text = "The very first start on a computer compiles the game, which can take a minute."
-        super().__init__(stage, "Getting ready", text, Option("Quit (Q)", stage.quit, pygame.K_q))
-        self.ready, self.then = in_background(work), then
-
-    def update(self, seconds: float) -> bool:
-        if self.ready.done():
-            self.ready.result()
-            self.then()
-        return False
 
 
 class Procedure:
     def __init__(self, stage: Stage, study: Study, participant: Participant | None = None) -> None:
         self.stage, self.study, self.design, self.participant = stage, study, study.design, participant
         self.role: Role | None = None
-        self.start: Screen = Waiting(stage, self.rehearse, self.resume if participant else self.reception)
+        self.start: Screen = Waiting(stage, self.rehearse, self.open)
 
     def rehearse(self) -> None:
         for players in ((self.design.speaker, PERSON), (PERSON, self.design.follower)):
             rehearse(players, Settings(world=self.design.world), self.design.blocks(0)[0].pairs()[0])
+
+    def open(self, rehearsed: Future) -> None:
+        rehearsed.result()
+        self.resume() if self.participant else self.reception()
 
     def tell(self, title: str, text: str, then: Action, label: str = "Continue") -> None:
         self.stage.show(Notice(self.stage, title, text, Option(f"{label} (Enter)", then, pygame.K_RETURN)))

@@ -7,7 +7,6 @@ import pygame
 from pygame_gui.elements import UIHorizontalSlider
 
 from ...game.drawing.style import MUTED
-from ...game.record import Episode
 from .canvas import Canvas
 from .review import Review
 from .stage import Screen, Stage
@@ -19,9 +18,9 @@ PACE = {"giver": 1.8, "follower": 0.9}  # seconds for which a turn stays when pl
 class Viewer(Screen):
     """`leave` goes back to the list of games, if it was opened from there."""
 
-    def __init__(self, stage: Stage, episode: Episode, leave: Callable[[], None] | None = None) -> None:
+    def __init__(self, stage: Stage, review: Review, leave: Callable[[], None] | None = None) -> None:
         super().__init__(stage)
-        self.review, self.leave, self.playing, self.wait = Review(episode), leave, False, 0.0
+        self.review, self.leave, self.playing, self.wait = review, leave, False, 0.0
 
     def build(self, canvas: Canvas) -> None:
         button = self.stage.button

@@ -43,7 +43,7 @@ class Puppet:
         session.give()
         self.follower.act(session.games.followers, self.memory, replies)
         stroke = replies[0]["stroke"]["points"][: replies[0]["stroke"]["count"]]
-        session.answer(unpack(replies[0]["turn"], session.games.lexicon), to_pairs(stroke.round(2)))
+        session.answer(unpack(replies[0]["turn"], session.games.lexicon), to_pairs(stroke))
 
     def play(self) -> None:
         session, games = self.session, self.session.games
@@ -63,4 +63,5 @@ def dry_run(study: Study, participants: int, progress: Callable[[int], object] =
         participant = study.enrol()
         for index, block in enumerate(participant.blocks):
             Puppet(study.design, participant.open(index), block.role == "giver").play()
+        participant.leave()
         progress(1)

@@ -13,7 +13,7 @@ from ...game.errors import MapTaskError, unknown
 from ...game.files import replace_file
 from ...game.record import Enrolment, Episode, drop_torn_line
 from ...game.settings import Settings
-from ..session import PERSON, Session, check_players
+from ..session import PERSON, Session, check_players, seat
 from .design import TEMPLATE, Block, Design
 
 DESIGN = "design.toml"
@@ -27,6 +27,8 @@ class Study:
         self.design = Design.load(design or (kept if kept.exists() else TEMPLATE))
         check_players(self.design.speaker, PERSON, None)
         check_players(PERSON, self.design.follower, None)
+        if simulated:
+            seat(self.design.simulated_speaker, self.design.simulated_follower)
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".lock"):
             if not kept.exists():
@@ -66,7 +68,7 @@ class Study:
 
 
 class Participant:
-    """While this lives, no other station can take them up."""
+    """Until they leave, or the process ends, no other station can take them up."""
 
     def __init__(self, study: Study, name: str) -> None:
         self.study, self.name, self.folder, self.number = study, name, study.folder / name, int(name[1:]) - 1
@@ -75,6 +77,9 @@ class Participant:
             self.lock.acquire()
         except Timeout:
             raise MapTaskError(f"{name} is at another station now: close the study there first") from None
+
+    def leave(self) -> None:
+        self.lock.release()
 
     def path(self, index: int) -> Path:
         return self.folder / f"block-{index + 1}.jsonl"

@@ -1,0 +1,175 @@
+import csv
+import json
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pyarrow.parquet as pq
+import pytest
+from scenes import bugs, scene
+from selenium import webdriver
+from selenium.webdriver.common.keys import Keys
+
+from maptask.app.cli import main
+from maptask.game.record import Episode
+from maptask.game.settings import Settings
+from maptask.lab.mentions import mentions_of
+from maptask.lab.session import PERSON, Session
+from maptask.lab.simulate import simulate
+from maptask.lab.study.dry_run import dry_run
+from maptask.lab.study.folder import Study
+
+NASTY = "=1+1 </script><script>document.title='hacked'</script><img src=x onerror=\"document.title='hacked'\">"
+GIVER = [bugs(4, "red", 15, 24), bugs(2, "blue", 30, 16), bugs(4, "green", 45, 24)]
+FOLLOWER = [bugs(4, "red", 15, 24), bugs(3, "blue", 30, 16)]
+PAIR = scene(GIVER, FOLLOWER, ink=[[[10, 20], [20, 20], [20, 30], [10, 30]]])
+
+
+def rows(path):
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture
+def typed():
+    session = Session(PERSON, "standard", Settings(maps=1), 0, pair=PAIR, folder=Path("records"))
+    for line in ("above the red ladybirds", NASTY, "-> under the two bugs", "go over the four bugs", "stop there"):
+        session.give(line)
+        session.answer()
+    return session.recorder.path.rename("records/kim.jsonl")
+
+
+def test_a_row_for_each_expression_with_the_words_the_parse_and_the_guess(typed, run):
+    run("export records")
+    first, second, third = rows("export/expressions.csv")
+    wanted = {"id": "kim/1/1/1", "text": "above the red ladybirds", "parse": "the red bugs", "says_colour": "TRUE"}
+    wanted |= {
+        "says_critical": "FALSE",
+        "landmark": "0",
+        "source": "inferred",
+        "inked": "TRUE",
+        "first_mention": "TRUE",
+    }
+    assert wanted.items() <= first.items() and "hidden:colour" in first["reply"] and float(first["sure"]) > 0.9
+    assert (second["landmark"], second["critical_mismatch"], second["text"]) == ("1", "TRUE", "'-> under the two bugs")
+    assert (third["landmark"], third["missing"]) == ("2", "TRUE")  # the words fit two, but only one is still ahead
+    [whole] = rows("export/maps.csv")
+    assert (whole["finished"], whole["first_mentions"], float(whole["colour_rate"])) == ("TRUE", "3", 1 / 3)
+
+
+def test_parquet_keeps_types_and_raw_text(typed, run):
+    run("export records --format parquet --out tables")
+    table = pq.read_table("tables/expressions.parquet")
+    assert table["text"][1].as_py() == "-> under the two bugs" and table["inked"][0].as_py() is True
+
+
+def test_every_column_is_in_the_data_dictionary(typed, run):
+    run("export records")
+    manual = (Path(__file__).parents[1] / "docs/data.md").read_text("utf-8")
+    assert not {name for path in Path("export").glob("*.csv") for name in rows(path)[0] if f"`{name}`" not in manual}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,correct_landmark,correct_text\nkim/1/7/1,0,four green bugs\n",
+        "\ufeffMy corrections;;\r\n\r\nID;Correct Landmark;correct_text\r\n;;\r\nkim/1/7/1;0,0;Four green bugs\r\n",
+    ],
+)
+def test_corrections_replace_the_guess_and_the_parse(typed, run, content):
+    Path("fixes.csv").write_text(content, "utf-8")
+    run("export records --corrections fixes.csv")
+    wanted = {"landmark": "0", "source": "corrected", "first_mention": "FALSE", "says_colour": "TRUE"}
+    assert wanted.items() <= rows("export/expressions.csv")[2].items()
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [("kim/1/7/1,9", "landmark 9"), ("kim/1/3/1,0", "turn 3"), ("lee/1/7/1,0", "lee/1"), ("kim/1/7/1,owl", "line 2")],
+)
+def test_a_correction_that_fits_nothing_is_refused_and_nothing_is_written(typed, refused, row, cause):
+    Path("fixes.csv").write_text(f"id,correct_landmark\n{row}\n")
+    assert cause in refused("export records --corrections fixes.csv") and not Path("export").exists()
+
+
+@pytest.mark.parametrize("command", ["export records", "fit records --model coins", "style records"])
+def test_a_damaged_record_is_named_and_does_not_stop_the_rest(capsys, command):
+    simulate("utility", "standard", 4, Settings(maps=1), records=Path("records"))
+    paths = sorted(Path("records").iterdir())
+    paths[0].write_bytes(b"\xff\x00")
+    paths[1].write_text(paths[1].read_text().replace('"role":"giver"', '"role":"gi', 1))
+    paths[2].write_text(paths[2].read_text().replace('"attributes":{"category":"', '"attributes":{"category":"x', 1))
+    main(command.split())
+    printed = capsys.readouterr()
+    assert printed.out and [path.name in printed.err for path in paths] == [True, True, True, False]
+
+
+def test_the_landmark_that_a_typist_meant_is_inferred_and_the_confidence_is_honest():
+    Path("d.toml").write_text("maps = 2\nswap_after = 0\npractice = 0\nfirst_role = 'giver'\nask_meant = true")
+    dry_run(Study(Path("study"), Path("d.toml"), simulated=True), 4)
+    right, sure = [], []
+    for played in (each for path in Path("study").glob("*/*.jsonl") for each in Episode.load(path).maps):
+        told = mentions_of(played)
+        played.turns[:] = [turn.model_copy(update={"meant": None}) for turn in played.turns]
+        for truth, guess in zip(told, mentions_of(played), strict=True):
+            right, sure = [*right, truth.landmark == guess.landmark], [*sure, guess.sure]
+    assert np.mean(right) > 0.93 and np.mean(sure) == pytest.approx(np.mean(right), abs=0.04)
+
+
+def test_a_dry_run_goes_all_the_way_to_a_fit(run):
+    assert "P002" in run("study --dry-run 2")
+    run("export study-dry-run")
+    assert [row["role"] for row in rows("export/maps.csv") if row["participant"] == "P001"][2:] == [
+        *["giver"] * 4,
+        *["follower"] * 4,
+    ]
+    fits = json.loads(run("fit study-dry-run --models participant incremental coins --json --out fits.csv"))
+    assert [each["model"] for each in fits if each["rank"] == 1] == ["participant"] * 2
+    assert [row["heard"] == "" for row in rows("fits.csv") if row["model"] == "participant"] == [True, False]
+
+
+@pytest.fixture
+def browser():
+    driver, program = shutil.which("chromedriver"), shutil.which("chromium")
+    if not (driver and program):
+        pytest.skip("needs chromium and chromedriver")
+    options = webdriver.ChromeOptions()
+    options.binary_location = program
+    for flag in (
+        "headless",
+        "disable-gpu",
+        "disable-background-networking",
+        "disable-component-update",
+        "no-first-run",
+    ):
+        options.add_argument(f"--{flag}")
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+        browser.set_network_conditions(offline=True, latency=0, throughput=0)
+        yield browser
+
+
+def test_the_page_scrubs_offline_and_typed_text_stays_text(typed, run, browser):
+    run(f"replay {typed} --export game.html")
+    browser.get(Path("game.html").resolve().as_uri())
+    find = lambda selector: browser.find_element("css selector", selector)  # noqa: E731
+    assert not browser.find_elements("css selector", "#talk p")
+    find("#scrubber").send_keys(Keys.RIGHT * 3)
+    assert find("#talk p:last-child").text == NASTY and find("#where").text == "Map 1 of 1, turn 3 of 10"
+    short = find("polyline").get_attribute("points")
+    find("#scrubber").send_keys(Keys.END)
+    assert find("polyline").get_attribute("points").startswith(short + " ") and "legs hit" in find("#where").text
+    find("#scrubber").send_keys(Keys.HOME)
+    find("#question").click()
+    assert "didn't understand" in find("#talk p:last-child").text
+    assert browser.title == "A Map Task game" and not browser.get_log("browser")
+
+
+def test_names_in_the_report_stay_text(typed, run, browser):
+    typed.rename("records/<img src=x onerror=alert(1)>.jsonl")
+    run("export records")
+    browser.get(Path("export/report.html").resolve().as_uri())
+    assert browser.find_element("css selector", "polyline title").get_attribute("textContent").startswith("<img")
+    assert len(browser.find_elements("css selector", "img")) == 2 and not browser.get_log("browser")

@@ -1,0 +1,229 @@
+import getpass
+import os
+import random
+import resource
+import signal
+import socket
+import time
+from collections import Counter
+from itertools import pairwise
+from pathlib import Path
+
+import pygame
+import pytest
+from scenes import INKED, OKAY, WHICH
+from test_window import Person, stage  # noqa: F401
+
+from maptask.app.window.following import Following
+from maptask.app.window.giving import Giving
+from maptask.app.window.notices import Naming
+from maptask.app.window.study import Procedure
+from maptask.game.english import name
+from maptask.game.errors import MapTaskError
+from maptask.game.record import Episode
+from maptask.lab.replay import verify
+from maptask.lab.study.design import Design
+from maptask.lab.study.folder import Study
+from maptask.lab.study.naming import next_picture, submit
+
+SMALL = 'size = "short"\nmaps = 2\nswap_after = 1\npractice = 1\nnaming = 1\nspeaker = "bayes"\n'
+
+
+def small(folder="study", more=""):
+    Path("small.toml").write_text(SMALL + more)
+    return Study(Path(folder), Path("small.toml"))
+
+
+def take_part(participant, note=id):
+    """A person whose every move depends only on what the screen shows. `note` is told of each finished turn."""
+    while found := participant.session():
+        block, session = found
+        while not session.finished:
+            if session.over:
+                session.turn_page()
+            pair, count = session.current.pair, len(session.current.turns) // 2
+            if picture := next_picture(session, 1):
+                submit(session, picture[0], name(picture[0]))
+            elif block.role == "giver" and not session.waiting:
+                landmark = pair.giver[pair.legs[count % 10].landmarks[0]]
+                note(session.give(f"go round the {name(landmark.attributes)}" if count < 20 else "stop there"))
+            elif not session.waiting:
+                note(session.give())
+            else:
+                reply = [[OKAY], [OKAY, INKED], [WHICH]][count % 3]
+                note(session.answer(reply, [(count % 60, 5)] * (OKAY in reply)))
+    participant.leave()
+
+
+def gist(folder):
+    episodes = [Episode.load(path) for path in sorted(Path(folder).glob("P001/*.jsonl"))]
+    assert not any(map(verify, episodes))
+    maps = [played for episode in episodes for played in episode.maps]
+    return [
+        ([turn.model_dump(exclude={"time"}) for turn in each.turns], each.score, len(each.namings)) for each in maps
+    ]
+
+
+def turns_in(study):
+    lines = [line for path in study.folder.glob("P001/*.jsonl") for line in path.read_text().split("\n")[:-1]]
+    return sum(line.startswith('{"event":"turn"') for line in lines)
+
+
+def test_the_default_design_is_counterbalanced():
+    design = Design.load()
+    plans = [[each for block in design.blocks(n) if not block.practice for each, _ in block.maps] for n in range(64)]
+    cells = [[(each.category, each.mixed, each.orderly) for each in plan] for plan in plans]
+    animate = {"bugs", "fish", "birds", "aliens"}
+    conditions = [[(category in animate, *rest) for category, *rest in plan] for plan in cells]
+    assert all(len({each[0] for each in plan}) == 8 for plan in cells) and all(len({*plan}) == 8 for plan in conditions)
+    for role in (0, 1):
+        assert {*Counter(each for plan in conditions[role:16:2] for each in enumerate(plan)).values()} == {1}
+        assert {*Counter(each for plan in conditions[role:16:2] for each in pairwise(plan)).values()} == {1}
+    assert {*Counter(each for plan in cells[:16] for each in plan).values()} == {4}
+    assert [(each.role, each.practice, len(each.maps)) for each in design.blocks(1)] == [
+        ("giver", True, 1),
+        ("follower", True, 1),
+        ("follower", False, 4),
+        ("giver", False, 4),
+    ]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_killed_at_fifty_random_moments_a_study_loses_no_turn_and_repeats_none():
+    take_part(small("whole").enrol())
+    expected, rng, kills, folder = gist("whole"), random.Random(0), 0, 0
+    while kills < 50:
+        study, folder = small(f"study{folder}"), folder + 1
+        study.enrol().leave()
+        while study.unfinished():
+            (reading, writing), before = os.pipe(), turns_in(study)
+            if not (child := os.fork()):
+                try:
+                    take_part(study.find("P001"), lambda turn, pipe=writing: os.write(pipe, b"."))
+                finally:
+                    os._exit(0)
+            os.close(writing)
+            with os.fdopen(reading, "rb", 0) as pipe:
+                finished = sum(len(pipe.read(1)) for _ in range(rng.randrange(12)))
+                time.sleep(rng.uniform(0, 0.004))
+                os.kill(child, signal.SIGKILL)
+                kills += os.WIFSIGNALED(os.waitpid(child, 0)[1])
+                finished += len(pipe.read())
+            assert turns_in(study) >= before + finished
+        assert gist(study.folder) == expected
+
+
+def test_a_record_cut_at_any_byte_resumes_with_the_agents_memory():
+    take_part(small("whole").enrol())
+    whole, expected = Path("whole/P001/block-3.jsonl").read_bytes(), gist("whole")
+    score = whole.rindex(b'{"event":"score"')
+    for end in (0, 30, whole.index(b"\n") + 500, len(whole) - 9000, score - 1, score, score + 9):
+        Path("whole/P001/block-3.jsonl").write_bytes(whole[:end])
+        take_part(Study(Path("whole")).find("p001"))
+        assert gist("whole") == expected and expected[-1][1]
+
+
+def test_a_full_disk_gets_a_clear_message_and_harms_nothing():
+    take_part(small("whole").enrol())
+    study, limits = small(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    participant = study.enrol()
+    resource.setrlimit(resource.RLIMIT_FSIZE, (Path("whole/P001/block-1.jsonl").stat().st_size - 3000, limits[1]))
+    try:
+        with pytest.raises(MapTaskError, match=r"cannot write to .*block-1.jsonl: .* make room"):
+            take_part(participant)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert Path("study/P001/block-1.jsonl").read_text().endswith("}\n")
+    take_part(participant)
+    assert gist("study") == gist("whole")
+
+
+def test_two_stations_share_a_folder_but_never_a_participant():
+    one, other = small(), Study(Path("study"))
+    first, second = one.enrol(), other.enrol()
+    assert (first.name, second.name) == ("P001", "P002") and other.unfinished() == {}
+    with pytest.raises(MapTaskError, match="another station"):
+        other.find("P001")
+    first.leave()
+    assert other.unfinished() == {"P001": 0}
+
+
+def test_no_user_host_or_path_reaches_a_record(tmp_path):
+    Path("my style.json").write_text('{"format": "maptask-style/1", "trees": {"colour": 1}}')
+    Path("own.toml").write_text(SMALL.replace("bayes", str(tmp_path / "my style.json")))
+    take_part(Study(Path("study"), Path("own.toml")).enrol())
+    written = "".join(path.read_text() for path in Path("study").glob("P001/*"))
+    assert "my style.json" in written and "/tmp" not in written and tmp_path.name not in written
+    assert f'"{getpass.getuser()}"' not in written and socket.gethostname() not in written
+
+
+@pytest.mark.parametrize(
+    ("design", "cause"),
+    [
+        ("mapz = 3", "did you mean 'maps'"),
+        ("maps = 4", "swap_after is 4"),
+        ('speaker = "bays"', "did you mean 'bayes'"),
+        ('simulated_follower = "hastey"', "did you mean 'hasty'"),
+        ("maps = ", "not valid TOML"),
+    ],
+)
+def test_a_bad_design_is_refused_before_anything_is_made(refused, design, cause):
+    Path("d.toml").write_text(design)
+    assert cause in refused("study --design d.toml --dry-run 1") and not list(Path().glob("study*"))
+
+
+def test_a_folder_keeps_to_its_design(run, refused):
+    small()
+    run("study --write-design d.toml")
+    assert Design.load(Path("d.toml")) == Design.load() and "another design" in refused("study --design d.toml")
+
+
+def begin(stage, more=""):  # noqa: F811
+    procedure, person = Procedure(stage, small(more=more)), Person(stage)
+    stage.show(procedure.start)
+    procedure.start.ready.result()
+    stage.frame([], 0.1)
+    return procedure, person
+
+
+def test_nothing_is_kept_of_someone_who_declines(stage):  # noqa: F811
+    _, person = begin(stage)
+    person.press(pygame.K_RETURN, pygame.K_n)
+    assert not stage.running and not list(Path("study").glob("P*"))
+
+
+def test_a_study_in_the_window_gives_nothing_away(stage):  # noqa: F811
+    procedure, person = begin(stage)
+    person.press(pygame.K_y)
+    screens = []
+    while getattr(stage.screen, "title", "") != "Thank you":
+        screen = stage.screen
+        screens.append(type(screen).__name__)
+        if isinstance(screen, Naming):
+            person.type(name(screen.shown) if screen.tries else "a thing")
+        elif isinstance(screen, Giving):
+            person.press(pygame.K_F1, pygame.K_F2)
+            assert not (screen.panel_open or screen.practice)
+            person.type("stop there")
+        elif isinstance(screen, Following):
+            person.press(pygame.K_b)
+            assert not screen.panel_open
+            person.follow_route()
+        else:
+            person.press(pygame.K_RETURN)
+    played = [each for each in screens if each != "Notice"]
+    assert played == [*["Naming", "Naming", "Giving"] * 2, "Naming", "Naming", "Following"]
+    assert procedure.study.maps_done("P001") == 3
+
+
+def test_a_giver_can_be_asked_to_click_what_they_meant(stage):  # noqa: F811
+    procedure, person = begin(stage, "ask_meant = true")
+    person.press(pygame.K_y, pygame.K_RETURN, pygame.K_RETURN)
+    person.type(name(stage.screen.shown))
+    screen = stage.screen
+    person.type("go between the bugs")
+    for landmark in (7, 3):
+        assert not procedure.session.current.turns
+        at = screen.spots[landmark] * screen.scale
+        person.send(pygame.MOUSEBUTTONDOWN, button=1, pos=(screen.area.left + at.real, screen.area.top + at.imag))
+    assert procedure.session.current.turns[0].meant == (7, 3)
