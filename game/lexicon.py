@@ -7,7 +7,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.resources import files
 from typing import Any, TypeAlias
 
@@ -117,7 +117,12 @@ def respell(typed: object) -> Value:
     """The lexicon's own form of a word that a person typed: "Bug" is "bugs", and "four" is 4."""
     if isinstance(typed, bool) or not isinstance(typed, str | int | float):
         raise MapTaskError(f"expected a word or a number, not {typed!r:.40}")
-    word = " ".join((typed if isinstance(typed, str) else f"{typed:g}").lower().split())
+    return respell_text(typed if isinstance(typed, str) else f"{typed:g}")
+
+
+@lru_cache(maxsize=1024)
+def respell_text(typed: str) -> Value:
+    word = " ".join(typed.lower().split())
     return SPELLINGS.get(word, word)
 
 

@@ -28,7 +28,8 @@ class Review:
         self.episode, self.panel, self.position = episode, BeliefPanel(), 0
         self.starts = [0, *accumulate(len(played.turns) + 1 for played in episode.maps)]
         self.last, self.story = self.starts[-1] - 1, lru_cache(KEPT)(lambda i: Story(episode.header, episode.maps[i]))
-        self.story(0)  # any compiling happens now
+        for index in reversed(range(min(KEPT, len(episode.maps)))):
+            self.story(index)
 
     def build(self, canvas: Canvas) -> None:
         def clean(index: int) -> list[tuple[pygame.Surface, pygame.Rect, float]]:
@@ -45,7 +46,7 @@ class Review:
     def prepare(self) -> None:
         """Get one more map ready, so that a jump to it will be quick."""
         if self.prepared < min(self.room, len(self.episode.maps)):
-            self.clean(self.prepared), self.story(self.prepared)
+            self.clean(self.prepared)
             self.prepared += 1
 
     def locate(self, position: int) -> tuple[int, int]:
