@@ -8,10 +8,25 @@ from ..game.chance import jitter, logistic, mix, uniform
 from ..game.compiled import Array, Record, helper, kernel, prefetch, struct, upcoming, whole
 from ..game.convert import passed_by
 from ..game.geometry import BETWEEN
-from ..game.lexicon import CATEGORY, COLOUR, HIDDEN, IMAP, SLOTS
+from ..game.lexicon import CATEGORY, COLOUR, FIRST_BIRD, HIDDEN, IMAP, KIND, SLOTS
 from ..game.record import Candidate
-from ..game.turns import ACT, AGAIN, DIFFERS, GUESS, INSTRUCT, NOT_FOUND, OKAY, UNSEEN, WHICH, add_act, take_in
+from ..game.turns import (
+    ACT,
+    AGAIN,
+    DEFINE,
+    DIFFERS,
+    GUESS,
+    INSTRUCT,
+    NOT_FOUND,
+    OKAY,
+    UNSEEN,
+    WHAT_IS,
+    WHICH,
+    add_act,
+    take_in,
+)
 from ..game.views import NOBODY
+from .birdwatching import doubtful_name, strange_name
 from .context import EVERY_SOURCE
 from .pen import draw_instruction
 from .protocol import Amount, Follower, Memory, Share, as_record
@@ -21,6 +36,7 @@ from .surroundings import measure_likeness
 
 # Responses, by number. Those below ALONG draw past the candidate of that rank.
 ALONG, EXPLAIN, ASK_WHICH, DENY, ASK_AGAIN, RESPONSES = range(CANDIDATES, CANDIDATES + 6)
+ASK_NAME = RESPONSES  # no policy chooses this: any follower asks what a word means
 
 SURE = -4.0  # the lowest log odds that a follower gives to being astray
 TRAITS = struct(margin=float, doubt=float, remarks=float, mishears=float, wobble=float)
@@ -33,6 +49,7 @@ MIND = struct(
     told=(np.int16, SLOTS),  # what it has already said that it sees, for each attribute
     reading=READING,
     response=np.int64,
+    species=np.int64,  # that it is about to ask about
 )
 
 
@@ -44,6 +61,7 @@ def remark(sheet: Record, mind: Record, chosen: Record, turn: Record, hidden_onl
         for head in range(2 if act.side == BETWEEN else 1):
             said = act.nodes[head].values[slot]
             seen = perceive(sheet, mind.listener, chosen.other if head else chosen.landmark, slot)
+            said *= not (slot == KIND and said >= FIRST_BIRD)  # a name is not something that it could see
             if said > 0 and seen and seen != said and seen != mind.told[slot] and (seen == HIDDEN or not hidden_only):
                 mind.told[slot] = seen
                 new = add_act(turn, whole(UNSEEN if seen == HIDDEN else DIFFERS))
@@ -81,6 +99,10 @@ def carry_out(sheet: Record, stream: Record, mind: Record, rank: int, stroke: Re
 
 @helper
 def hear_act(mind: Record, act: Record) -> None:
+    if act.kind == DEFINE:
+        taught, species = mind.listener.taught, act.value - FIRST_BIRD
+        taught[species] = max(taught[species], act.attribute + 1)
+        return
     take_in(mind.instruction, act)
     mind.pressed, mind.tries = act.kind == GUESS, 1 if act.kind == INSTRUCT else mind.tries + 1
     for slot in range(SLOTS):
@@ -98,6 +120,15 @@ def decide(stream: Record, mind: Record) -> int:
 
 
 @helper
+def wonder(sheet: Record, mind: Record) -> None:
+    """Ask what a name means: if it is new, or if there is a question to ask and the name may be the trouble."""
+    mind.species = 0 if mind.pressed else strange_name(mind.instruction, mind.listener.taught)
+    if not mind.species and mind.response == EXPLAIN:
+        mind.species = doubtful_name(sheet, mind.instruction, mind.listener.taught, mind.reading)
+    mind.response = ASK_NAME if mind.species else mind.response
+
+
+@helper
 def respond(sheet: Record, stream: Record, mind: Record, response: int, reply: Record) -> None:
     turn = reply.turn
     if response <= ALONG and mind.instruction.heading:
@@ -105,6 +136,9 @@ def respond(sheet: Record, stream: Record, mind: Record, response: int, reply: R
         add_act(turn, whole(OKAY))
         if mind.listener.passed.landmark != NOBODY and uniform(stream) < mind.traits.remarks:
             remark(sheet, mind, mind.listener.passed, turn, response < 0)
+    elif response == ASK_NAME:
+        question = add_act(turn, whole(WHAT_IS))
+        question.value, question.attribute = mind.species, min(1, mind.listener.taught[mind.species - FIRST_BIRD])
     elif response == EXPLAIN:
         ask(sheet, mind, turn)
     else:
@@ -130,6 +164,7 @@ def listen(views: Array, minds: Array, replies: Array) -> None:
             if last or heard.acts[j + 1].kind == INSTRUCT:
                 resolve(view.sheet, mind.listener, mind.instruction, mind.reading)
                 mind.response = decide(view.stream, mind)
+                wonder(view.sheet, mind)
                 if last or mind.response > ALONG:
                     break
                 carry_out(view.sheet, view.stream, mind, mind.response, reply.stroke)

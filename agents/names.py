@@ -1,5 +1,6 @@
 """From the name that a user types to an agent."""
 
+import re
 import sys
 from dataclasses import fields, is_dataclass, replace
 from importlib import import_module
@@ -97,9 +98,10 @@ def make_speaker(name: str | Speaker) -> Speaker:
     """A built-in name with any settings (`utility,rate=0.1`), a trained folder, a style file, or `module:Class`."""
     if isinstance(name, Speaker):
         return name
-    if str(name).lower().endswith(".json") and "=" not in str(name):
-        Style.load(Path(name))  # so that a bad file is refused at once
-        return Heuristic((str(name),))
+    if match := re.fullmatch(r"([^=]*\.json)((?:,.*)?)", str(name), re.IGNORECASE):
+        Style.load(Path(match[1]))  # so that a bad file is refused at once
+        with blaming(match[1]):
+            return cast(Speaker, configured(Heuristic((match[1],)), match[2].split(",")[1:]))
     return cast(Speaker, make(str(name), "giver", SPEAKERS, Speaker, SoloSpeaker))
 
 

@@ -74,6 +74,9 @@ def choose_all(views: Array, plans: Array, followers: Array, minds: Array, scrat
         if not (views[i].over or is_forced(plans[i])):
             assign(scratch[0], minds[i])
             scratch[0].listener.pen = followers[i].pen
+            taught = scratch[0].listener.taught
+            for j in range(len(taught)):  # a name pays only later, so it does not count the cost of teaching one
+                taught[j] = max(1, taught[j])
             choose_best(views[i], plans[i], followers[i].sheet, scratch[0], trials[0])
 
 

@@ -10,10 +10,13 @@ import numpy as np
 from ..game.compiled import Array, Record, assign, clear, helper, kernel, prefetch, struct, upcoming, whole
 from ..game.convert import passed_by
 from ..game.geometry import BETWEEN, COMPASS, bearing, cross, crosses, dot, normal, scaled, square
+from ..game.guide import PARTS
+from ..game.lexicon import BIRD_NAMES, FIRST_BIRD, KIND
 from ..game.turns import (
     ACT,
     ADD,
     AGAIN,
+    DEFINE,
     DIFFERS,
     DISTANCES,
     GUESS,
@@ -25,6 +28,7 @@ from ..game.turns import (
     RETRY,
     UNDO,
     UNSEEN,
+    WHAT_IS,
     take_in,
 )
 from ..game.views import NOBODY, gather, leg_start
@@ -57,7 +61,8 @@ TRIES = 3
 
 CHOICE = struct(features=np.int64, move=np.int64)
 # A reply, as masks: the kinds of its acts, the features it could not see, and those it said were different.
-FEEDBACK = struct(kinds=np.int64, unseen=np.int64, different=np.int64)
+# `species` is one that it asked about.
+FEEDBACK = struct(kinds=np.int64, unseen=np.int64, different=np.int64, species=np.int64)
 PLAN = struct(
     turn=np.int64,  # the last one taken account of
     leg=np.int64,
@@ -69,6 +74,8 @@ PLAN = struct(
     faulted=np.int64,  # the features that replies on this leg have faulted
     feedback=FEEDBACK,
     context=CONTEXT,
+    explaining=np.int16,  # a species, in the coming turn
+    taught=(np.int8, len(BIRD_NAMES)),  # the next part of each one's description
     known=(np.int16, KNOWN),
     detour_side=np.int64,  # on which to pass the stand-in landmark; 0 if there is none
     instruction=ACT,
@@ -216,6 +223,14 @@ def commit(view: Record, plan: Record, features: int, move: int, act: Record) ->
     plan.said.features, plan.said.move = features, move
 
 
+@helper
+def define(plan: Record, act: Record) -> None:
+    """In place of a repeat, so that the reply counts as one to the instruction, which still stands."""
+    clear(act)
+    act.kind, act.value, act.attribute = DEFINE, plan.explaining, plan.taught[plan.explaining - FIRST_BIRD]
+    plan.taught[plan.explaining - FIRST_BIRD] = (act.attribute + 1) % PARTS
+
+
 @kernel
 def speak(views: Array, plans: Array, turns: Array) -> None:
     for i in range(len(views)):
@@ -233,6 +248,8 @@ def speak(views: Array, plans: Array, turns: Array) -> None:
         else:
             commit(views[i], plan, plan.choice.features, plan.choice.move, act)
         assign(plan.uttered, act)
+        if plan.explaining:
+            define(plan, act)
 
 
 @helper
@@ -258,6 +275,8 @@ def sum_up(reply: Record, feedback: Record) -> None:
     for j in range(reply.count):
         act = reply.acts[j]
         feedback.kinds |= 1 << act.kind
+        if act.kind == WHAT_IS:  # like a request to repeat, it says nothing of how well the features did
+            feedback.kinds, feedback.species = feedback.kinds | 1 << AGAIN, act.value
         feedback.unseen |= (act.kind == UNSEEN) << act.attribute
         feedback.different |= (act.kind == DIFFERS) << act.attribute
 
@@ -284,6 +303,10 @@ def move_on(views: Array, plans: Array) -> None:
         feedback, plan.turn = plan.feedback, view.turn
         # It repeats itself once. Asked yet again, it takes the try to have failed.
         plan.repeat = says(feedback, AGAIN) and not (plan.repeat or says(feedback, OKAY) or says(feedback, UNDO))
+        named = feedback.species or plan.explaining or plan.instruction.nodes[0].values[KIND]
+        asking = says(feedback, WHAT_IS) and not (says(feedback, OKAY) or says(feedback, UNDO))
+        plan.explaining = named if asking and named >= FIRST_BIRD else 0
+        plan.repeat |= plan.explaining > 0
         gave_up = plan.tries >= TRIES and not plan.repeat and plan.leg < view.leg_count - 1
         if says(feedback, OKAY) and plan.tries < TRIES and plan.said.move != WALK and not feedback.different:
             note_found(plan.known, head_circle(plan, plan.said.move).target)

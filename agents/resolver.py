@@ -8,8 +8,9 @@ import numpy as np
 from ..game.chance import fraction, mix
 from ..game.compiled import Array, Record, assign, helper, struct, whole
 from ..game.geometry import BETWEEN, COMPASS, dot, length, scaled, square
-from ..game.lexicon import CATEGORY, HIDDEN, IMAP, SLOTS
+from ..game.lexicon import BIRD_NAMES, CATEGORY, FIRST_BIRD, HIDDEN, IMAP, KIND, SLOTS
 from ..game.views import NOBODY, gather, padded
+from .birdwatching import recognise
 from .surroundings import add_expectations
 
 # Weights against a match, near the log odds in a world where one feature in twenty is wrong and has five values.
@@ -44,6 +45,7 @@ LISTENER = struct(
     infers=np.bool_,
     likeness=np.float32,
     swayed=np.float32,
+    taught=(np.int8, len(BIRD_NAMES)),  # how many descriptions of each species it has had
 )
 TOP = np.array([len(values) for values in IMAP.values.values()] + [0] * (SLOTS - len(IMAP.values)))
 
@@ -77,7 +79,9 @@ def fit_all(sheet: Record, listener: Record, node: Record, fits: Array) -> None:
                     row[j] = perceive(sheet, listener, j, slot)
             for i in range(count):
                 fits[i] += np.float32(0) if row[i] == said else hidden if row[i] == HIDDEN else wrong
-            if listener.likeness > 0:
+            if slot == KIND and said >= FIRST_BIRD:
+                recognise(sheet, listener.taught, whole(said), W_MISMATCH, W_HIDDEN, fits)
+            elif listener.likeness > 0:
                 add_expectations(sheet, row, whole(said), listener.likeness, fits)
 
 

@@ -31,7 +31,7 @@ def measure_likeness(sheet: Record) -> float:
     blotted, agreeing, showing = False, 0.0, 1e-9
     for slot in range(COLOUR + 1, SLOTS):
         for i in range(sheet.count):
-            blotted |= sheet.values[slot, i] == HIDDEN
+            blotted |= (sheet.values[slot, i] == HIDDEN) & (sheet.looks[i] == 0)
     for slot in range(CATEGORY + 1, SLOTS * blotted):
         for i in range(sheet.count):
             if sheet.values[slot, i] > 0:

@@ -1,7 +1,7 @@
 """The `maptask` command. Each subcommand imports what it needs only when it runs, so that help is quick."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
@@ -11,7 +11,7 @@ from ..game.errors import MapTaskError, first_fault
 from . import language, playing, research, studies, training
 from .terminal import warn
 
-EXTRAS = {"torch": "train", "stable_baselines3": "train", "tensorboard": "train", "ray": "ray"}
+EXTRAS = {"torch": "train", "stable_baselines3": "train", "tensorboard": "train", "sacrebleu": "train", "ray": "ray"}
 
 app = App(
     name="maptask",
@@ -19,9 +19,9 @@ app = App(
     default_parameter=Parameter(negative_iterable=(), negative_none=(), consume_multiple=True),
     result_action="return_value",
 )
-COMMANDS = {
+COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Play": (playing.play, playing.replay, playing.map_, playing.profile),
-    "Train": (training.train, training.sweep, training.style),
+    "Train": (training.train, training.sweep, training.style, training.guide),
     "Study": (studies.study, studies.export, studies.fit),
     "Measure": (research.simulate, research.compare, research.reproduce),
     "Understand": (language.resolve, language.describe, language.follow),

@@ -63,6 +63,8 @@ def play(
     for name in (name for name, value in idle.items() if value):
         raise MapTaskError(f"--{name} would do nothing when you are the {role}: leave it out, or change --role")
     players = (PERSON, follower or "standard") if role == "giver" else ((speaker or "bayes") + LEARN * learn, PERSON)
+    if role == "giver" and (pair.wildlife if pair else chosen.world == "wildlife"):
+        raise MapTaskError("in wildlife only the speaker knows the species, so you cannot give: leave out --role")
     check_players(*players, kept)
     records, sessions = record or data_folder() / "records", list[Session]()
     drawn = secrets.randbelow(10**9) if seed is None else seed
@@ -111,6 +113,7 @@ def replay(
         differences = replays.verify(episode)
     if export:
         export_game(episode, export)
+        print(f"Wrote {export}")
     if verify:
         scored = sum(played.score is not None for played in episode.maps)
         print("\n".join(differences) or f"The scores agree: {scored} of {len(episode.maps)} maps were finished.")

@@ -123,7 +123,7 @@ def compare(
 
 
 def reproduce(
-    name: Literal["guhe", "imap", "underspecification", "context", "gre3d3", "recovery"],
+    name: Literal["guhe", "imap", "underspecification", "context", "gre3d3", "recovery", "categories"],
     /,
     *,
     runs: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
@@ -141,17 +141,19 @@ def reproduce(
         guhe: the models of 2008 and 2009. imap: our model of the people in the iMAP experiment.
         underspecification: Pezzelle's two tests of vague descriptions. context: what each kind of context is worth.
         gre3d3: Dale and Viethen's attribute heuristics. recovery: how well fit finds known models and parameters.
+        categories: Noble and Ilinykh's teaching of species by description.
     runs
-        Simulated pairs, pictures or cross-validations. Left out: 500 for guhe and context, 2,000 for imap, 100 for
-        underspecification, 3 for gre3d3 and 32 of each model for recovery.
+        Simulated pairs, pictures, cross-validations or seeds. Left out: 500 for guhe and context, 2,000 for imap,
+        100 for underspecification, 3 for gre3d3 and categories, and 32 of each model for recovery.
     scorer
         For underspecification: module:function, which takes a PIL picture and a text, and returns a number.
     data
-        For gre3d3: the corpus, as a trial file.
+        For gre3d3: the corpus, as a trial file. For categories: your own, as a folder of pictures and captions for each
+        class.
     """
     from ..agents.names import load_named
 
-    for option, value, takers in (("scorer", scorer, ["underspecification"]), ("data", data, ["gre3d3"])):
+    for option, value, takers in (("scorer", scorer, ["underspecification"]), ("data", data, ["gre3d3", "categories"])):
         if value and name not in takers:
             raise MapTaskError(f"--{option} would do nothing for {name}: it is for {' and '.join(takers)}")
     if name == "gre3d3" and not data:

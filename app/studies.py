@@ -49,6 +49,8 @@ def study(
     if write_design:
         unused(write_design).write_bytes(TEMPLATE.read_bytes())
         return print(f"Edit {write_design}, then try it: maptask study --design {write_design} --dry-run 16")
+    if folder.is_file():
+        raise MapTaskError(f"{folder} is a file, not a study's folder: for a design, use --design {folder}")
     if dry_run is not None:
         kept = folder / DESIGN if (folder / DESIGN).exists() else None
         return rehearse_study(

@@ -37,7 +37,7 @@ def choose_maps(settings: Settings, file: Path | None) -> "tuple[Settings, MapPa
 
 
 @contextmanager
-def progress_bar(title: str, total: int, absolute: bool = False) -> Iterator[Callable[[int], None]]:
+def progress_bar(title: str, total: int, absolute: bool = False) -> Iterator[Callable[[float], None]]:
     """Yields a function to call with each amount of work done, or if `absolute` with the amount so far."""
     from rich.progress import Progress
 

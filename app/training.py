@@ -8,10 +8,10 @@ from typing import Annotated, Any
 import numpy as np
 from cyclopts import Parameter
 
-from ..game.errors import MapTaskError, blaming
+from ..game.errors import MapTaskError, blaming, unknown
 from ..game.files import data_folder, unused
 from ..lab.recipe import Knobs, Recipe, read_toml
-from .terminal import FLAT, JsonOption, print_json, print_table, progress_bar, warn
+from .terminal import FLAT, JsonOption, SeedOption, print_json, print_table, progress_bar, warn
 
 
 def train(
@@ -115,6 +115,10 @@ def style(*sources: Path, out: Path | None = None) -> None:
     if len(sources) == 1 and (str(sources[0]) in STYLES or sources[0].suffix.lower() == ".json"):
         found = Style.load(STYLES.get(str(sources[0]), sources[0]))
     else:
+        if len(sources) == 1 and not sources[0].exists():
+            raise unknown("style", sources[0], [*STYLES, "a style file", "records"])
+        if not (sources or (data_folder() / "records").exists()):
+            raise MapTaskError("no game has been recorded yet: play one with maptask play --role giver")
         by_giver: dict[str, list] = {}
         players = by_player(record_paths(sources or [data_folder() / "records"]), warn)
         for _, given in for_each_player(givers_choices, players, {}, warn):
@@ -128,3 +132,20 @@ def style(*sources: Path, out: Path | None = None) -> None:
     rows = [(way, f"{chance:.0%}", words) for way, tree in found.trees.items() for words, chance in rules(tree)]
     note = f"Try it: maptask play --speaker {shlex.quote(str(out))}" if out else None
     print_table(found.about, ("says", "how often", "when"), rows, note)
+
+
+def guide(*, out: Path, seed: SeedOption = 0) -> None:
+    """Train the models that describe species, and write what the wildlife world needs of them.
+
+    Parameters
+    ----------
+    out
+        A new folder. The game reads its two files from game/wildlife in the package.
+    """
+    from ..lab.categories import corpus, experiment, wildlife
+
+    unused(out)
+    with progress_bar("Training", 1) as progress:
+        training, _ = corpus.generate(seed, progress=lambda share: progress(0.1 * share)).split()
+        wildlife.write_guide(experiment.train_pair(training, seed, progress=lambda share: progress(0.9 * share)), out)
+    print(f"Wrote the descriptions and the interpreter's verdicts to {out}")

@@ -8,16 +8,17 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from .compiled import Record
-from .errors import MapTaskError
+from .errors import MapTaskError, unknown
 from .geometry import COMPASS
-from .lexicon import HIDDEN, Lexicon, Value
+from .guide import PARTS
+from .lexicon import BIRD_NAMES, HIDDEN, KIND, Lexicon, Value
 from .settings import Role
 from .turns import DISTANCES, LONG, MAX_ACTS, MAX_RELATA
 
 Kind: TypeAlias = Literal[
     "instruct", "retry", "add", "guess", "okay", "which", "not_found", "hidden", "differs", "again", "undo",
     "ask", "tell", "yes", "no", "greet", "unclear", "where", "what", "back", "other", "finish",
-    "check", "which_side", "which_way", "how_far",
+    "check", "which_side", "which_way", "how_far", "what_is", "define",
 ]  # fmt: skip
 Diagonal: TypeAlias = Literal["upper left", "upper right", "lower left", "lower right"]
 Heading: TypeAlias = Literal["up", "down", "left", "right", "onward", Diagonal]
@@ -31,8 +32,8 @@ Relation: TypeAlias = Literal["next to", "above", "below", "left", "right", Diag
 
 EITHER = ("ask", "tell", "yes", "no", "greet", "unclear")
 KINDS: dict[Role, tuple[str, ...]] = {
-    "giver": ("instruct", "retry", "add", "guess", "where", "what", "back", "other", "finish", *EITHER),
-    "follower": (*get_args(Kind)[4:11], "check", "which_side", "which_way", "how_far", *EITHER),
+    "giver": ("instruct", "retry", "add", "guess", "where", "what", "back", "other", "finish", "define", *EITHER),
+    "follower": (*get_args(Kind)[4:11], "check", "which_side", "which_way", "how_far", "what_is", *EITHER),
 }
 # The fields that a kind of act must have, and those that it may have besides.
 STEP = {"heading", "side", "landmarks", "distance"}
@@ -43,6 +44,8 @@ FIELDS: dict[str, tuple[set[str], set[str]]] = {
     "tell": ({"landmarks"}, {"side"}),
     "not_found": (set(), {"landmarks"}),
     "finish": ({"stop"}, set()),
+    "what_is": (set(), {"species", "part"}),
+    "define": ({"species"}, {"part"}),
     "hidden": ({"attribute"}, set()),
     "differs": ({"attribute", "value"}, set()),
 }
@@ -111,9 +114,13 @@ class Act(BaseModel):
     stop: bool = False
     attribute: str | None = None
     value: Value | None = None
+    species: str | None = None
+    part: int = Field(default=0, ge=0, lt=PARTS, exclude_if=lambda part: not part)  # descriptions of it so far
 
     @model_validator(mode="after")
     def makes_sense(self) -> Self:
+        if self.species is not None and self.species not in BIRD_NAMES:
+            raise unknown("species", self.species, BIRD_NAMES)
         given = {name for name, value in self.__dict__.items() if value not in (None, (), False)} - {"kind"}
         needed, optional = FIELDS.get(self.kind, (set(), set()))
         if not needed <= given <= needed | optional or (self.kind == "add" and not given):
@@ -147,6 +154,8 @@ def pack(acts: Sequence[Act], lexicon: Lexicon, turn: Record) -> None:
         row["stop"] = act.stop
         row["attribute"] = lexicon.slot(act.attribute) if act.attribute else 0
         row["value"] = lexicon.code(act.attribute, act.value) if act.attribute and act.value is not None else 0
+        if act.species:
+            row["attribute"], row["value"] = act.part, lexicon.code("kind", act.species)
         nodes: list[tuple[Description, str | None, int]] = [(head, None, 0) for head in act.landmarks]
         for parent, head in enumerate(act.landmarks):
             for each, relatum in pairwise(head.chain):
@@ -175,6 +184,8 @@ def unpack_act(row: Record, lexicon: Lexicon) -> Act:
     if fields["kind"] in ("hidden", "differs"):
         fields["attribute"] = lexicon.attributes[row["attribute"]]
         fields["value"] = lexicon.value(row["attribute"], row["value"]) if row["value"] else None
+    if fields["kind"] in ("what_is", "define") and row["value"]:
+        fields["species"], fields["part"] = lexicon.value(KIND, row["value"]), int(row["attribute"])
     return Act.model_validate({**fields, "landmarks": heads, "stop": bool(row["stop"])})
 
 

@@ -27,15 +27,22 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # A 64-bit integer. Numba compiles a helper anew for each constant or narrower type that it is passed: this stops that.
 whole: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
+CONSTANTS = [Path(__file__).parent / name for name in ("lexicon.toml", "wildlife/recognition.safetensors")]
+
 # Nothing here allocates, so reference counting (_nrt) would only slow both compiling and running.
 OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 @cache
+def digest_of(data: Path) -> bytes:
+    return hashlib.sha256(data.read_bytes()).digest()
+
+
+@cache
 def digest(source: Path) -> bytes:
-    """A hash of a source file and all that it imports from this package, the lexicon included."""
+    """A hash of a source file and all that it imports from this package, with the data that kernels hold."""
     text = source.read_bytes()
-    parts = [text, Path(__file__).with_name("lexicon.toml").read_bytes()]
+    parts = [text, *(digest_of(path) for path in CONSTANTS)]
     for dots, module, name in re.findall(r"^from (\.+)([\w.]*) import (\w*)", text.decode(), re.MULTILINE):
         parts.append(digest(source.parents[len(dots) - 1].joinpath(*(module or name).split(".")).with_suffix(".py")))
     return hashlib.sha256(b"".join(parts)).digest()

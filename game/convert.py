@@ -18,8 +18,8 @@ def columns_of(sheet: Record) -> tuple[Array, Array]:
 def landmarks_of(view: Record, lexicon: Lexicon) -> list[Landmark]:
     spots, rows = columns_of(view["sheet"])
     return [
-        Landmark.model_construct(at=at, attributes=lexicon.decode(values))
-        for at, values in zip(to_pairs(spots), rows, strict=True)
+        Landmark.model_construct(at=at, attributes=lexicon.decode(values), look=look)
+        for at, values, look in zip(to_pairs(spots), rows, view["sheet"]["looks"].tolist(), strict=False)
     ]
 
 
@@ -83,6 +83,7 @@ def to_arrays(pair: MapPair) -> tuple[Array, Array]:
         spots, rows = columns_of(sheet)
         spots[:] = to_points([landmark.at for landmark in landmarks])
         rows[:] = [pair.lexicon.encode(landmark.attributes) for landmark in landmarks]
+        sheet["looks"][: len(landmarks)] = [landmark.look for landmark in landmarks]
     giver = givers[0]
     giver["route"]["count"], giver["leg_count"] = len(pair.route), len(pair.legs)
     route_of(giver)[:] = to_points(pair.route)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from .acts import Act, Description
+from .guide import definitions, with_article
 from .lexicon import CATEGORIES, DATA, PAGE, START, THING, Value, plural
 
 ATTRIBUTES, PHRASES = DATA["attributes"], DATA["phrases"]
@@ -15,10 +16,6 @@ STRIDE = 3  # instructions acknowledged in a row, after which they may get brief
 
 def word_for(attribute: str, value: Value | None) -> str:
     return ATTRIBUTES.get(attribute, {}).get("say", {}).get(str(value), str(value))
-
-
-def with_article(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 def is_group(attributes: Mapping[str, Value | None]) -> bool:
@@ -89,6 +86,7 @@ class Wording:
             "add": (act.heading or act.side or act.distance) and "amend",
             "tell": act.side and "here",
             "not_found": act.landmarks and "lacks",
+            "what_is": "what_else" if act.species and act.part else not act.species and "what_more",
         }
         return special.get(act.kind) or act.kind
 
@@ -99,6 +97,8 @@ class Wording:
             landmarks[1] = landmarks[1].replace("the ", "the other ", 1)
         text = self.chance.choice(TEMPLATES[self.template_for(act, opening)]).format(
             landmarks=" and ".join(landmarks) or ("them" if act.side == "between" else "it") * bool(act.side),
+            species=act.species and (f"the {act.species}" if act.part else with_article(act.species)),
+            definition=act.kind == "define" and definitions()[str(act.species), act.part],
             **{slot: self.phrase(slot, getattr(act, slot)) for slot in ("heading", "side", "distance")},
         )
         return text + (self.chance.choice(TEMPLATES["stop"]) if act.stop and act.kind != "finish" else "")

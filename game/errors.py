@@ -22,7 +22,7 @@ def unknown(what: str, name: object, known: Any) -> MapTaskError:
 
 def first_fault(error: ValidationError) -> str:
     first = error.errors()[0]
-    place = ".".join(str(step) for step in first["loc"])
+    place = ".".join(str(step) for step in first["loc"] if not str(step).startswith(("constrained-", "function-")))
     return (f"{place}: " if place else "") + first["msg"].removeprefix("Value error, ")
 
 
@@ -34,6 +34,6 @@ def blaming(source: object) -> Iterator[None]:
     except ValidationError as error:
         raise MapTaskError(f"{source}: {first_fault(error)}") from None
     except UnicodeDecodeError:
-        raise MapTaskError(f"{source}: not UTF-8 text; save it as UTF-8") from None
+        raise MapTaskError(f"{source}: not UTF-8 text; save it as UTF-8 (in a spreadsheet, as CSV UTF-8)") from None
     except MapTaskError as error:
         raise MapTaskError(f"{source}: {error}") from None

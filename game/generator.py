@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from .chance import MAP, WORLD, below, between, stream_key, uniform
+from .chance import MAP, WORLD, below, between, fraction, stream_key, uniform
 from .compiled import Array, Record, helper, struct, whole
 from .geometry import length, square
 from .layout import SHAPE, SHAPES, block, lay_out, spot_beside
-from .lexicon import CATEGORIES, CATEGORY, COLOUR, HIDDEN, IMAP, SLOTS, critical_values
+from .lexicon import BIRD_NAMES, CATEGORIES, CATEGORY, COLOUR, FIRST_BIRD, HIDDEN, IMAP, KIND, SLOTS, critical_values
 from .settings import Settings
+from .species import INDIVIDUALS
 from .views import copy_landmark, measure_sheet
 
 # A world is two equally likely regimes, and a regime gives each rate a range to draw from once an episode.
@@ -22,7 +23,9 @@ WORLDS = {
         [(0.0, 0.15), (0.0, 0.05), (0.3, 0.6), (0.0, 0.08), (0.0, 0.08)],  # the critical feature is
     ],
     "patchy": [[(rate, rate) for rate in (0.4, 0.05, 0.02, 0.04, 0.04)]] * 2,
+    "wildlife": [[(rate, rate) for rate in (0.0, 0.0, 0.0, 0.04, 0.04)]] * 2,
 }
+NAMED, FAMILIES = len(BIRD_NAMES), 3  # species in `wildlife`; and pairs of relatives in one episode of it
 # In `patchy`: the share of landmarks that take after their patch, a patch's size, and the share under thick blots.
 CONFORMING, PATCH, BLOTTED = 0.8, 7, 0.35
 
@@ -34,6 +37,7 @@ RECIPE = struct(
     mixed=np.float64,  # probabilities
     orderly=np.float64,
     patchy=np.bool_,
+    wildlife=np.bool_,
 )
 # What was drawn for one map. Neither player sees it.
 FACTORS = struct(category=np.int64, mixed=np.bool_, orderly=np.bool_, rates=(np.float64, 5))
@@ -53,11 +57,12 @@ for code, (name, entry) in enumerate(CATEGORIES.items(), 1):
 def recipe_for(settings: Settings) -> Array:
     recipe = np.zeros(1, RECIPE)
     recipe["shape"], recipe["rates"] = SHAPES[settings.size], WORLDS[settings.world]
-    recipe["patchy"] = settings.world == "patchy"
     codes = [IMAP.code("category", name) for name in settings.categories]
     recipe["category_count"], recipe["categories"][0, : len(codes)] = len(codes), codes
     for factor in ("mixed", "orderly"):
         recipe[factor] = 0.5 if getattr(settings, factor) is None else getattr(settings, factor)
+    recipe["patchy"], recipe["wildlife"] = settings.world == "patchy", settings.world == "wildlife"
+    recipe["mixed"] *= ~recipe["wildlife"]
     return recipe
 
 
@@ -161,8 +166,22 @@ def spill_ink(stream: Record, sheet: Record, factors: Record) -> None:
 
 
 @helper
+def settle_birds(stream: Record, fauna: np.uint64, sheet: Record, copy: Record) -> None:
+    """Make each landmark one of the episode's species. The follower's is another individual, and has no name."""
+    families = NAMED // 2
+    for i in range(sheet.count + copy.count):
+        page, j = (sheet, i) if i < sheet.count else (copy, i - sheet.count)
+        family = (int(fraction(fauna) * families) + FAMILIES * below(stream, FAMILIES)) % families
+        species = 2 * family + below(stream, 2)
+        for k in range(sheet.count if i >= sheet.count else 0):
+            species = sheet.values[KIND, k] - FIRST_BIRD if sheet.at[k] == page.at[j] else species
+        page.values[COLOUR, j], page.values[KIND, j] = 0, FIRST_BIRD + species if i < sheet.count else HIDDEN
+        page.looks[j] = 1 + species * INDIVIDUALS + below(stream, INDIVIDUALS)
+
+
+@helper
 def generate(draft: Record, recipe: Record, referee: Record, giver: Record, follower: Record) -> None:
-    """The pair that the referee's seed, episode and map stand for. The giver's half is the same in all but `patchy`."""
+    """The pair that the referee's seed, episode and map stand for. Worlds of iMAP's kind share the giver's."""
     stream, factors, copy = draft.stream, referee.factors, follower.sheet
     stream.state = stream_key(referee.seed, referee.episode, whole(0), whole(WORLD))
     draw_episode(stream, recipe, referee.map, factors)
@@ -181,6 +200,8 @@ def generate(draft: Record, recipe: Record, referee: Record, giver: Record, foll
         j = below(stream, i + 1)
         for target, source in ((copy.count, i), (i, j), (j, copy.count)):
             copy_landmark(copy, target, copy, source)
+    if recipe.wildlife:
+        settle_birds(stream, stream_key(referee.seed, referee.episode, whole(1), whole(WORLD)), giver.sheet, copy)
     measure_sheet(giver.sheet)
     measure_sheet(copy)
     follower.start = giver.start

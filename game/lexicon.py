@@ -26,6 +26,7 @@ THING, UNKNOWN, PAGE, START = "thing", "unknown", "the page", "the start"
 
 DATA: dict[str, Any] = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
 WORDS: dict[str, int] = DATA["words"]
+BIRD_NAMES: list[str] = DATA["attributes"]["kind"]["species"]
 CATEGORIES: dict[str, dict[str, Any]] = DATA["categories"]
 
 
@@ -129,4 +130,6 @@ def respell_text(typed: str) -> Value:
 IMAP = Lexicon(
     {"category": tuple(CATEGORIES)}
     | {name: tuple(DATA["attributes"][name]["values"]) for name in ("colour", "number", "pattern", "kind", "shape")}
+    | {"kind": (*DATA["attributes"]["kind"]["values"], *BIRD_NAMES)}
 )
+KIND, FIRST_BIRD = IMAP.slot("kind"), IMAP.code("kind", BIRD_NAMES[0])

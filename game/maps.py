@@ -13,7 +13,8 @@ from .compiled import Array
 from .errors import MapTaskError, blaming, unknown
 from .files import read_text
 from .geometry import distances_along, inside, to_points
-from .lexicon import CATEGORIES, IMAP, Attributes, Lexicon, critical_values, respell
+from .lexicon import BIRD_NAMES, CATEGORIES, IMAP, Attributes, Lexicon, critical_values, respell
+from .species import INDIVIDUALS
 from .views import LARGE, USUAL, Room
 
 Coordinate: TypeAlias = Annotated[float, Field(allow_inf_nan=False, strict=True)]
@@ -51,6 +52,7 @@ class Landmark(Part):
 
     at: Point
     attributes: Attributes
+    look: int = Field(default=0, ge=0, le=len(BIRD_NAMES) * INDIVIDUALS)  # which bird of `wildlife` it is drawn as
 
     @classmethod
     def gather(cls, data: dict[str, Any]) -> dict[str, Any]:
@@ -62,6 +64,11 @@ class Landmark(Part):
             if data or not isinstance(name, str) or not 0 < len(name.strip()) <= 60:
                 raise MapTaskError("a named landmark has only 'at' and a 'name' of 1 to 60 characters")
             return place | {"attributes": {"category": " ".join(normalize("NFC", name).lower().split())}}
+        if "look" in data:
+            kind = data.get("kind") and respell(data["kind"])
+            if not data["look"] or data.keys() - {"look", "category", "kind"} or kind not in (None, *BIRD_NAMES):
+                raise MapTaskError("a bird with a 'look' has only a 'kind' besides: one of wildlife's species, or null")
+            return place | {"look": data["look"], "attributes": {"category": "birds", "kind": kind}}
         if "category" not in data:
             raise MapTaskError("a landmark needs a 'name' or a 'category'")
         attributes = {key: None if value is None else respell(value) for key, value in data.items()}
@@ -78,7 +85,8 @@ class Landmark(Part):
 
     @model_serializer
     def flatten(self) -> dict[str, Any]:
-        return ({"name": self.attributes["category"]} if self.named else self.attributes) | {"at": self.at}
+        shown = {"name": self.attributes["category"]} if self.named else self.attributes
+        return shown | ({"look": self.look} if self.look else {}) | {"at": self.at}
 
     @property
     def named(self) -> bool:
@@ -146,7 +154,7 @@ class MapPair(Part):
         polygons = [to_points(polygon) for polygon in self.ink]
         return [
             each.model_copy(update={"attributes": each.attributes | {"colour": None}})
-            if not each.named and any(inside(complex(*each.at), polygon) for polygon in polygons)
+            if "colour" in each.attributes and any(inside(complex(*each.at), polygon) for polygon in polygons)
             else each
             for each in self.follower
         ]
@@ -155,6 +163,10 @@ class MapPair(Part):
     def leg_ends(self) -> Array:
         route = to_points(self.route)
         return np.interp([leg.along for leg in self.legs], distances_along(route), route)
+
+    @property
+    def wildlife(self) -> bool:
+        return any(each.look for each in self.follower)
 
     @property
     def room(self) -> Room:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from .acts import Act, Description
 from .english import word_for
-from .lexicon import THING, Lexicon, Value
+from .guide import definitions
+from .lexicon import BIRD_NAMES, THING, Lexicon, Value
 from .phrases import describe, find_phrases, group, meanings
 from .settings import Role
 from .steps import IT, Step, addition, amended, as_relation, instruction, steps_in
@@ -73,6 +74,10 @@ def followers_acts(cue: str | None, tokens: list[Token]) -> list[Act]:
     first = landmarks[0] if landmarks else IT
     if cue == "hidden":
         return [Act(kind="hidden", attribute=next(iter(meanings(tokens, "a")), "colour"))]
+    if cue in ("what_is", "what_else"):
+        species = kind if (kind := first.attributes.get("kind")) in BIRD_NAMES else None
+        named = [Act(kind="what_is", species=str(species), part=int(cue == "what_else"))] if species else []
+        return named or [plain("what_is" if first == IT else "unclear")]
     if cue == "lacks":
         return [Act(kind="not_found", landmarks=tuple(each for each in landmarks[:1] if each.place != "mentioned"))]
     claims = cue in ("differs", "tell") or (cue is None and "?" not in line and re.search("Nb|^b", line))
@@ -140,6 +145,8 @@ def parse(
 
     A `typed` line with too much that is unknown is one `unclear` act. Transcribed speech yields what it can.
     """
+    for species, part in (key for key, sentence in definitions().items() if sentence == text and role == "giver"):
+        return [Act(kind="define", species=species, part=part)]
     tokens = [each for each in tokenise(text, lexicon, role, typed) if typed or each.meaning not in IDLE]
     acts: list[Act] = []
     phrases = find_phrases(tokens, lexicon, typed)

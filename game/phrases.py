@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from .acts import NAMES, POINTS, Description, nearest_distance
-from .lexicon import CATEGORIES, DATA, PAGE, THING, UNKNOWN, Lexicon
+from .lexicon import BIRD_NAMES, CATEGORIES, DATA, PAGE, THING, UNKNOWN, Lexicon
 from .tokens import Token, rewrite, tags
 from .turns import MAX_RELATA
 
@@ -89,6 +89,8 @@ def place_of(tokens: list[Token]) -> Any:
 def implied_category(attributes: dict[str, Any]) -> str | None:
     """An owl is a bird."""
     nouns = [value for name, value in attributes.items() if DATA["attributes"].get(name, {}).get("noun")]
+    if set(nouns) & set(BIRD_NAMES):
+        return "birds"
     return next((name for name, entry in CATEGORIES.items() if set(nouns) & set(entry.get("values", ()))), None)
 
 

@@ -124,12 +124,14 @@ class NamingEvent(Entry):
     right: bool
 
 
-class ResumeEvent(Entry):
-    event: Literal["resume"] = "resume"
+class MarkEvent(Entry):
+    """In a study: the map came on the screen, or the participant came back after a break."""
+
+    event: Literal["shown", "resume"]
     time: float
 
 
-Event: TypeAlias = MapEvent | TurnEvent | ScoreEvent | NamingEvent | ResumeEvent
+Event: TypeAlias = MapEvent | TurnEvent | ScoreEvent | NamingEvent | MarkEvent
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
 
 
@@ -195,11 +197,12 @@ class Episode:
         current = self.maps[-1] if self.maps and self.maps[-1].score is None else None
         if isinstance(event, MapEvent) and not current:
             self.maps.append(PlayedMap(event.map, began=event.time))
-        elif isinstance(event, ResumeEvent) and self.maps:
+        elif event.event == "shown" and current and not current.turns:
+            current.began = event.time
+        elif event.event == "resume" and self.maps:
             self.maps[-1].resumed.add(len(self.maps[-1].turns))
         elif isinstance(event, NamingEvent) and current and not current.turns:
             current.namings.append(event)
-            current.began = event.time
         elif isinstance(event, ScoreEvent) and current:
             current.score = event.score
         elif isinstance(event, TurnEvent) and current and (event.role == "giver") == (len(current.turns) % 2 == 0):

@@ -9,7 +9,7 @@ from .lexicon import CATEGORIES
 
 Role: TypeAlias = Literal["giver", "follower"]
 ROLES: tuple[Role, Role] = "giver", "follower"
-World: TypeAlias = Literal["imap", "clean", "varied", "patchy"]
+World: TypeAlias = Literal["imap", "clean", "varied", "patchy", "wildlife"]
 Size: TypeAlias = Literal["short", "full"]
 Maps: TypeAlias = Annotated[int, Field(ge=1, le=1000)]
 Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**63)]
@@ -22,7 +22,8 @@ class Settings(BaseModel):
     ----------
     world
         How the follower's map differs: as in iMAP, not at all, or at rates drawn for each episode. In patchy,
-        neighbours tend to be alike, and thick blots hide the critical feature.
+        neighbours tend to be alike, and thick blots hide the critical feature. In wildlife, all are birds whose
+        names only the giver knows.
     size
         About 12 legs, or at least 33.
     maps
@@ -55,11 +56,14 @@ class Settings(BaseModel):
             raise MapTaskError("category already decides animacy: give category or animate, not both")
         if self.world == "clean" and self.orderly is not None:
             raise MapTaskError("the clean world has no ink: leave out orderly")
+        for factor in ("category", "animate", "mixed", "orderly") if self.world == "wildlife" else ():
+            if getattr(self, factor) is not None:
+                raise MapTaskError(f"wildlife has only birds, and no ink: leave out {factor}")
         return self
 
     @property
     def categories(self) -> list[str]:
         """Those that can be a map's main one."""
-        if self.category is not None:
-            return [self.category]
+        if self.category is not None or self.world == "wildlife":
+            return [self.category or "birds"]
         return [name for name, entry in CATEGORIES.items() if self.animate in (None, entry["animate"])]

@@ -10,6 +10,7 @@ MAX_NODES = 2 * (1 + MAX_RELATA)
 
 # The giver's acts, then the follower's. `acts.py` says what each means.
 INSTRUCT, RETRY, ADD, GUESS, OKAY, WHICH, NOT_FOUND, UNSEEN, DIFFERS, AGAIN, UNDO = range(1, 12)  # and more, for people
+WHAT_IS, DEFINE = 27, 28  # in these, `value` is the species and `attribute` is the part
 NEXT_TO, ONWARD = 1, 5  # a relation, and the heading of an instruction that gives none
 DISTANCES = np.array([0, 4.0, 8.0, 13.0, 20.0, 30.0])  # units, for each word of distance; the last is "halfway"
 LONG = 4
@@ -33,7 +34,7 @@ REPLY = struct(turn=TURN, stroke=STROKE)
 
 W_HEADING, W_SIDE, W_CATEGORY, W_ATTRIBUTE = (WORDS[slot] for slot in ("heading", "side", "category", "attribute"))
 W_PLACE, W_RELATION, W_DISTANCE = (WORDS[slot] for slot in ("place", "relation", "distance"))
-W_STOP, W_GUESS, W_ASIDE = WORDS["stop"], WORDS["guess"], WORDS["aside"]
+W_STOP, W_GUESS, W_ASIDE, W_DEFINE = (WORDS[slot] for slot in ("stop", "guess", "aside", "define"))
 
 
 @helper
@@ -69,6 +70,7 @@ def copy_turn(target: Record, source: Record) -> None:
 @helper
 def count_words(act: Record) -> int:
     words = W_GUESS * (act.kind == GUESS) + W_ASIDE * (act.kind > UNDO) + W_STOP * act.stop
+    words += W_DEFINE * (act.kind == DEFINE)
     words += W_HEADING * (act.heading not in (0, ONWARD)) + W_SIDE * (act.side > 0) + W_DISTANCE * (act.distance > 0)
     for i in range(act.count):
         node = act.nodes[i]

@@ -56,6 +56,7 @@ def sheet_type(room: Room) -> np.dtype:
         x=(np.float32, room.landmarks),
         y=(np.float32, room.landmarks),
         values=(np.int16, (SLOTS, room.landmarks)),
+        looks=(np.int16, room.landmarks),  # which bird each is drawn as, in `wildlife`
         bounds=(np.float32, room.landmarks),
         fits=(np.float32, (MAX_NODES, room.landmarks)),
         found=(np.int16, (2, room.landmarks)),

@@ -1,6 +1,5 @@
 """Many records, gathered by player. One that is damaged is named, and does not stop the rest."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,7 +59,9 @@ def record_paths(places: Sequence[Path]) -> list[Path]:
 
 
 def by_player(paths: Sequence[Path], warn: Callable[[str], object]) -> dict[str, list[Path]]:
-    """A study's participant goes by their pseudonym, and any other record by its name. Folders tell namesakes apart."""
+    """A study's participant goes by their pseudonym, and any other record by its name. If two share a name, all
+    have their folder's before it.
+    """
     groups: dict[tuple[Path, str], list[tuple[int, Path]]] = {}
     for path in paths:
         try:
@@ -72,9 +73,9 @@ def by_player(paths: Sequence[Path], warn: Callable[[str], object]) -> dict[str,
                 (path.resolve().parent.parent, study.participant) if study else (path.resolve().parent, path.stem)
             )
             groups.setdefault((home, name), []).append((study.block if study else 0, path))
-    counts, found = Counter(name for _, name in groups), {}
+    clash, found = len({name for _, name in groups}) < len(groups), {}
     for (home, name), blocks in groups.items():
-        label = f"{home.name} {name}" if counts[name] > 1 else name
+        label = f"{home.name} {name}" if clash else name
         if label in found or len(dict(blocks)) < len(blocks):
             raise MapTaskError(f"{name} has two records of the same maps, in {home.name}: move the copy away")
         found[label] = [path for _, path in sorted(blocks)]

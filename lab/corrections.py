@@ -10,6 +10,7 @@ from ..game.files import read_text
 from .mentions import Correction
 
 Sheet: TypeAlias = dict[str, dict[tuple[int, int], Correction]]  # by map, then by turn and number
+MISSING = "NA", "N/A", "#N/A", "NAN", "NULL"  # as R and others write an empty cell
 COLUMNS = "id", "correct_landmark", "correct_text"
 
 
@@ -39,6 +40,7 @@ def read_corrections(path: Path) -> Sheet:
 
 
 def add_row(sheet: Sheet, id_: str, landmark: str, text: str) -> None:
+    landmark, text = (each * (each.upper() not in MISSING) for each in (landmark, text))
     if not (landmark or text):
         return
     if not (named := re.fullmatch(r"'?(.+/p?[0-9]+)/([0-9]+)/([0-9]+)", id_)):

@@ -44,11 +44,11 @@ def counterparts(pair: MapPair) -> list[int | None]:
 
 
 def called(landmarks: Sequence[Landmark], which: Sequence[int]) -> str:
-    def one(attributes: dict) -> str:
-        hidden = [key for key, value in attributes.items() if value is None]
-        return f"the {name(attributes)}" + (f" ({' and '.join(hidden)} hidden)" if hidden else "")
+    def one(landmark: Landmark) -> str:
+        hidden = [key for key, value in landmark.attributes.items() if value is None and not landmark.look]
+        return f"the {name(landmark.attributes)}" + (f" ({' and '.join(hidden)} hidden)" if hidden else "")
 
-    return " and ".join(one(landmarks[i].attributes) for i in which)
+    return " and ".join(one(landmarks[i]) for i in which)
 
 
 def overhear(

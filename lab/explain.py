@@ -62,7 +62,10 @@ def why(played: PlayedMap, index: int, step: Sequence[Mention], choice: Record |
     act, faults = said.acts[-1], {each.attribute for each in played.turns[index - 1].acts if each.attribute}
     cause = f"The {' and '.join(sorted(map(str, faults)))} did not work" if faults else "That was not enough"
     if act.kind == "instruct" and step:
-        return "It was asked to repeat itself." if choice is None else why_first(said, step[0], choice)
+        repeat = index and any(each.kind == "again" for each in played.turns[index - 1].acts)
+        return (
+            "It was asked to repeat itself." if repeat else "" if choice is None else why_first(said, step[0], choice)
+        )
     if act.kind == "add" and step and step[0].turn == index:
         return f"{cause}, so it adds the {' and '.join(sorted(set().union(*(each.features for each in step))))}."
     if act.kind == "retry":

@@ -14,13 +14,14 @@ import numpy as np
 from ..agents.meaning import Scene
 from ..game.acts import NAMES, Act, Description
 from ..game.compiled import Array
-from ..game.errors import MapTaskError
+from ..game.errors import MapTaskError, blaming
 from ..game.geometry import bearing
-from ..game.lexicon import PAGE, START
+from ..game.lexicon import PAGE, START, Lexicon
 from ..game.maps import MapPair
-from ..game.parser import parse_description
+from ..game.phrases import find_phrases, meanings
 from ..game.record import PlayedMap, TurnEvent
 from ..game.steps import amended
+from ..game.tokens import tags, tokenise
 
 # The chance of being that many legs farther on than at the last expression: for a new instruction, and for the rest.
 ADVANCES, LINGERS = {0: 0.15, 1: 0.62, 2: 0.13, 3: 0.04, -1: 0.03}, {0: 0.85, 1: 0.1, -1: 0.02}
@@ -115,12 +116,20 @@ class Itinerary:
             move, weights = advancing if new else lingering, self.weigh(mention) + 1e-30
             passed.append((move, chances := chances @ move, weights))
             chances = chances * weights.sum(axis=1) / (chances @ weights).sum()
-        ahead = np.ones(len(self.own))
-        for mention, (move, chances, weights) in zip(mentions[::-1], passed[::-1], strict=True):
-            posterior = (chances * ahead) @ weights
-            mention.landmark, mention.sure = int(posterior.argmax()), float(posterior.max() / posterior.sum())
+        ahead, posteriors = np.ones(len(self.own)), list[Array]()
+        for move, chances, weights in reversed(passed):
+            posteriors.insert(0, (chances * ahead) @ weights / ((chances * ahead) @ weights).sum())
             ahead = move @ (ahead * weights.sum(axis=1))
             ahead /= ahead.sum()
+        for i, mention in enumerate(mentions):
+            mention.landmark, mention.sure = int(posteriors[i].argmax()), float(posteriors[i].max())
+            if (
+                mention.second and mentions[i - 1].act is mention.act and mention.source == "inferred"
+            ):  # a pair is two different landmarks
+                joint = np.outer(posteriors[i - 1], posteriors[i]) * (1 - np.eye(len(posteriors[i]))) + 1e-300
+                for axis, best in enumerate(np.unravel_index(joint.argmax(), joint.shape)):
+                    one = mentions[i - 1 + axis]
+                    one.landmark, one.sure = int(best), float(joint.sum(axis=1 - axis)[best] / joint.sum())
 
 
 class Correction(NamedTuple):
@@ -133,21 +142,45 @@ class Correction(NamedTuple):
 Corrections: TypeAlias = Mapping[tuple[int, int], Correction]  # by turn and number
 
 
+def reread(text: str, lexicon: Lexicon) -> Description:
+    """A correction must be understood in full, or it would quietly replace good data with less."""
+    phrases = find_phrases(tokenise(text, lexicon, "giver"), lexicon)
+    if tags(phrases).strip(".,") != "N" or unknown_words(text, lexicon):
+        raise MapTaskError(
+            f"correct_text is one description in the game's words, like 'the two red bugs': not {text[:60]!r}"
+        )
+    return meanings(phrases, "N")[0]
+
+
+def unknown_words(text: str, lexicon: Lexicon) -> list[str]:
+    return [token.word for token in tokenise(text, lexicon, "giver") if token.tag == "_"]
+
+
+def unread(turn: TurnEvent) -> bool:
+    return turn.role == "giver" and [act.kind for act in turn.acts] == ["unclear"]
+
+
+def corrected(played: PlayedMap, corrections: Corrections) -> list[Mention]:
+    """A turn that was not understood counts as an instruction, once its text has been corrected."""
+    found, pair = {(each.turn, each.number): each for each in expressions(played.turns)}, played.pair
+    for (turn, number), (landmark, text) in corrections.items():
+        with blaming(f"the correction of turn {turn + 1}"):
+            said = reread(text, pair.lexicon) if text else None
+            if said and not number and 0 <= turn < len(played.turns) and unread(played.turns[turn]):
+                act = Act(kind="instruct", heading="onward", side="past", landmarks=(said,))
+                found[turn, 0] = Mention(turn, 0, act, said, said, second=False)
+            if not (mention := found.get((turn, number))):
+                raise MapTaskError(f"it has no expression {number + 1}; if it was not understood, give correct_text")
+            mention.said, mention.description = said or mention.said, said or mention.description
+            if landmark is not None and landmark >= len(pair.giver):
+                raise MapTaskError(f"there is no landmark {landmark}: this map has 0 to {len(pair.giver) - 1}")
+            if landmark is not None:
+                mention.landmark, mention.source = landmark, "corrected"
+    return [found[key] for key in sorted(found)]
+
+
 def mentions_of(played: PlayedMap, corrections: Corrections | None = None) -> list[Mention]:
-    mentions, itinerary, seen = list(expressions(played.turns)), Itinerary(played.pair), set[int]()
-    corrections = corrections or {}
-    for turn, number in corrections.keys() - {(each.turn, each.number) for each in mentions}:
-        raise MapTaskError(f"a correction is for turn {turn + 1}, which has no expression {number + 1}")
-    for mention in (each for each in mentions if (each.turn, each.number) in corrections):
-        landmark, text = corrections[mention.turn, mention.number]
-        if text:
-            mention.said = mention.description = parse_description(text, played.pair.lexicon)
-        if landmark is not None:
-            if landmark >= len(played.pair.giver):
-                raise MapTaskError(
-                    f"a correction has landmark {landmark}, but its map's end at {len(played.pair.giver) - 1}"
-                )
-            mention.landmark, mention.source = landmark, "corrected"
+    mentions, itinerary, seen = corrected(played, corrections or {}), Itinerary(played.pair), set[int]()
     if any(mention.source == "inferred" for mention in mentions):
         itinerary.infer(mentions)
     legs = itinerary.chances.argmax(axis=0).tolist()

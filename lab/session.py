@@ -1,5 +1,6 @@
 """One episode, played a turn at a time and recorded as it happens."""
 
+import re
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,9 +30,9 @@ from ..game.record import (
     Event,
     Header,
     MapEvent,
+    MarkEvent,
     PlayedMap,
     Recorder,
-    ResumeEvent,
     ScoreEvent,
     TurnEvent,
 )
@@ -189,7 +190,7 @@ class Session:
         """Take up a record where it stopped. This session must be new, with the same players and maps."""
         self.relive(episode.maps)
         self.episode, self.recorder, self.began = episode, Recorder(path, True), time.monotonic() - episode.time
-        self.log(ResumeEvent(time=self.now()))
+        self.log(MarkEvent(event="resume", time=self.now()))
         self.settle()
 
     def word(self, role: Role, acts: list[Act], typed: str | None) -> str:
@@ -226,5 +227,7 @@ def check_players(speaker: str, follower: str, profile: Profile | None) -> None:
 
 def public(agent: str) -> str:
     """An agent's name for a record, which gets passed around: a trained folder or a style file loses the path to it."""
-    folder = agent.removesuffix(LEARN)
-    return Path(folder).resolve().name + agent[len(folder) :] if Path(folder).exists() else agent
+    for place in (agent.removesuffix(LEARN), agent.partition(",")[0]):
+        if Path(place).exists():
+            return Path(place).resolve().name + agent[len(place) :]
+    return re.sub(r"[^=+,]*[/\\]", "", agent)  # files among its settings

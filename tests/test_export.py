@@ -42,7 +42,8 @@ def typed():
 
 def test_a_row_for_each_expression_with_the_words_the_parse_and_the_guess(typed, run):
     run("export records")
-    first, second, third = rows("export/expressions.csv")
+    first, unread, second, third = rows("export/expressions.csv")
+    assert (unread["text"], unread["act"], unread["landmark"]) == (f"'{NASTY}", "unclear", "")
     wanted = {"id": "kim/1/1/1", "text": "above the red ladybirds", "parse": "the red bugs", "says_colour": "TRUE"}
     wanted |= {
         "says_critical": "FALSE",
@@ -61,7 +62,7 @@ def test_a_row_for_each_expression_with_the_words_the_parse_and_the_guess(typed,
 def test_parquet_keeps_types_and_raw_text(typed, run):
     run("export records --format parquet --out tables")
     table = pq.read_table("tables/expressions.parquet")
-    assert table["text"][1].as_py() == "-> under the two bugs" and table["inked"][0].as_py() is True
+    assert table["text"][2].as_py() == "-> under the two bugs" and table["inked"][0].as_py() is True
 
 
 def test_every_column_is_in_the_data_dictionary(typed, run):
@@ -80,16 +81,29 @@ def test_every_column_is_in_the_data_dictionary(typed, run):
 def test_corrections_replace_the_guess_and_the_parse(typed, run, content):
     Path("fixes.csv").write_text(content, "utf-8")
     run("export records --corrections fixes.csv")
-    wanted = {"landmark": "0", "source": "corrected", "first_mention": "FALSE", "says_colour": "TRUE"}
-    assert wanted.items() <= rows("export/expressions.csv")[2].items()
+    wanted = {
+        "landmark": "0",
+        "source": "corrected",
+        "first_mention": "FALSE",
+        "says_colour": "TRUE",
+        "correct_landmark": "0",
+    }
+    assert wanted.items() <= rows("export/expressions.csv")[3].items()
 
 
 @pytest.mark.parametrize(
     ("row", "cause"),
-    [("kim/1/7/1,9", "landmark 9"), ("kim/1/3/1,0", "turn 3"), ("lee/1/7/1,0", "lee/1"), ("kim/1/7/1,owl", "line 2")],
+    [
+        ("kim/1/7/1,9", "landmark 9"),
+        ("kim/1/3/1,0", "turn 3"),
+        ("lee/1/7/1,0", "lee/1"),
+        ("kim/1/7/1,owl", "line 2"),
+        ("kim/1/7/1,NA,the tangerine bugs", "game's words"),
+        ("kim/1/7/1,,go past the bugs", "one description"),
+    ],
 )
 def test_a_correction_that_fits_nothing_is_refused_and_nothing_is_written(typed, refused, row, cause):
-    Path("fixes.csv").write_text(f"id,correct_landmark\n{row}\n")
+    Path("fixes.csv").write_text(f"id,correct_landmark,correct_text\n{row}\n")
     assert cause in refused("export records --corrections fixes.csv") and not Path("export").exists()
 
 
@@ -103,6 +117,22 @@ def test_a_damaged_record_is_named_and_does_not_stop_the_rest(capsys, command):
     main(command.split())
     printed = capsys.readouterr()
     assert printed.out and [path.name in printed.err for path in paths] == [True, True, True, False]
+
+
+def test_a_turn_that_was_not_understood_can_be_corrected(typed, run):
+    Path("fixes.csv").write_text("id,correct_landmark,correct_text\nkim/1/3/1,NA,the two blue bugs\nkim/1/1/1,NA,NA\n")
+    run("export records --corrections fixes.csv")
+    assert [(row["landmark"], row["first_mention"]) for row in rows("export/expressions.csv")[1:3]] == [
+        ("1", "TRUE"),
+        ("1", "FALSE"),
+    ]
+
+
+def test_the_two_landmarks_of_a_pair_are_never_inferred_to_be_one():
+    pair = scene([bugs(1, "purple", 20, 16), bugs(5, "purple", 20, 24)], legs=[{"landmarks": [1], "along": 15}])
+    session = Session(PERSON, "standard", Settings(maps=1), 0, pair=pair)
+    session.give("between the purple bug and the five purple bugs")
+    assert [each.landmark for each in mentions_of(session.current)] == [0, 1]
 
 
 def test_the_landmark_that_a_typist_meant_is_inferred_and_the_confidence_is_honest():

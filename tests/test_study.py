@@ -178,6 +178,18 @@ def test_a_folder_keeps_to_its_design(run, refused):
     assert Design.load(Path("d.toml")) == Design.load() and "another design" in refused("study --design d.toml")
 
 
+def test_a_study_is_safe_from_mix_ups(run, refused):
+    Path("me.json").write_text('{"format": "maptask-style/1", "trees": {"colour": 1}}')
+    Path("own.toml").write_text(SMALL.replace("bayes", "me.json"))
+    assert "--design own.toml" in refused("study own.toml --dry-run 1")
+    run("study --design own.toml --dry-run 1")
+    assert "holds a dry run" in refused("study study-dry-run")
+    Study(Path("study"))  # opened with the default design, but nobody came
+    Study(Path("study"), Path("own.toml")).enrol()
+    Path("me.json").write_text('{"format": "maptask-style/1", "trees": {"colour": 0}}')
+    assert "me.json has changed" in refused("study")
+
+
 def begin(stage, more=""):  # noqa: F811
     procedure, person = Procedure(stage, small(more=more)), Person(stage)
     stage.show(procedure.start)

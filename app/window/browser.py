@@ -26,7 +26,7 @@ def summary(path: Path) -> tuple[str, ...]:
     try:
         header, scores = Header.load(path), skim_scores(path)
     except (OSError, ValueError):
-        return "", path.name[:34], "damaged"
+        return "(damaged)", path.name[:34]
     name = f"{header.study.participant}, {path.stem}" if header.study else path.stem
     hit = "{0.hit} of {0.legs}".format(Standing.of(scores)) if scores else ""
     when, maps = f"{header.started.astimezone():%Y-%m-%d %H:%M}", f"{len(scores)} of {header.settings.maps}"

@@ -16,6 +16,7 @@ from ...game.maps import Landmark
 from ...lab.session import Session
 from .beliefs import BeliefPanel
 from .canvas import Canvas
+from .notes import FieldNotes
 from .pen import ARROWS, Pad
 from .stage import Screen, Stage
 from .transcript import draw_transcript
@@ -28,11 +29,12 @@ REPLIES = (
     ("Say again (A)", pygame.K_a, Act(kind="again")),
 )
 HINT = "Drag to draw, or use the arrow keys and Enter. Click a landmark, or press Tab, to say how yours looks."
+BIRD_HINT = "Drag to draw, or use the arrow keys and Enter. Point at a bird, or press Tab, for a closer look."
 PANEL, COLUMN = 280, 430  # widths
 
 
 def remarks_on(landmark: Landmark) -> list[Act]:
-    attributes = landmark.attributes
+    attributes = {} if landmark.look else landmark.attributes
     shown = {name: value for name, value in attributes.items() if name != "category"} or attributes
     return [
         Act(kind="hidden" if value is None else "differs", attribute=name, value=value) for name, value in shown.items()
@@ -45,6 +47,11 @@ def label(remark: Act) -> str:
     return say([remark], 1).rstrip(".")
 
 
+def enable(button: UIButton, usable: bool) -> None:
+    if button.is_enabled != usable:
+        button.enable() if usable else button.disable()
+
+
 class Following(Screen):
     """With a `panel` of None there is no way to open it."""
 
@@ -53,6 +60,7 @@ class Following(Screen):
         self.session, self.then, self.panel_open = session, then, panel
         self.pad, self.panel = Pad(session.current.pair), BeliefPanel()
         self.noted: list[Act] = []  # remarks that wait for the next acknowledgement
+        self.hovered: int | None = None
         self.scrolled, self.pad.line = 0, session.line.copy()
         self.listen()
 
@@ -60,23 +68,39 @@ class Following(Screen):
         if not self.session.waiting:
             self.session.give()
         self.panel.follow(self.session.current.turns, discreet=True)
+        self.notes = FieldNotes(self.session.episode) if self.pad.pair.wildlife else None
 
     def build(self, canvas: Canvas) -> None:
-        shift = 0 if self.panel_open else (PANEL + 20) / 2
+        shift = 0 if self.panel_open or self.notes else (PANEL + 20) / 2
         self.pad.build(canvas, (20 + shift, 20, 492, 680))
         self.left, half, button = 530 + shift, (COLUMN - 10) / 2, self.stage.button
+        self.name_button = None
         for i, (words, key, act) in enumerate(REPLIES):
-            button(
-                words, (self.left + i % 2 * (half + 10), 514 + i // 2 * 48, half, 40), partial(self.remark, act), key
-            )
+            box = self.left + i % 2 * (half + 10), 514 + i // 2 * 48, half, 40
+            if self.notes and act == INKED:
+                self.name_button = button("", box, self.ask_name, key)
+            else:
+                button(words, box, partial(self.remark, act), key)
         self.undo_button = button("Undo (Z)", (self.left, 610, half, 40), self.undo, pygame.K_z, pygame.K_BACKSPACE)
         button("Okay (Enter)", (self.left + half + 10, 610, half, 40), self.acknowledge, pygame.K_RETURN, main=True)
         words = "Hide beliefs (B)" if self.panel_open else "Show beliefs (B)"
-        if self.panel_open is not None:
+        if self.panel_open is not None and not self.notes:
             button(words, (self.left + COLUMN - 140, 20, 140, 32), self.toggle_panel, pygame.K_b)
         self.entry = self.stage.entry((self.left, 464, COLUMN, 42), "Or type a reply (T)")
         self.menu: list[UIButton] = []
         self.chosen: int | None = None
+
+    def name_question(self) -> Act | None:
+        species = self.notes and self.notes.to_ask()
+        return (
+            Act(kind="what_is", species=species, part=int(species in self.notes.said))
+            if self.notes and species
+            else None
+        )
+
+    def ask_name(self) -> None:
+        if question := self.name_question():
+            self.remark(question)
 
     def toggle_panel(self) -> None:
         self.panel_open = not self.panel_open
@@ -150,6 +174,7 @@ class Following(Screen):
             pad.pressed = pad.locate(event.pos) if pad.area.collidepoint(event.pos) else None
         elif event.type == pygame.MOUSEMOTION:
             pad.drag(event.pos)
+            self.hovered = pad.landmark_at(pad.locate(event.pos))
         elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT and pad.pressed is not None:
             pad.drag(event.pos)
             if pad.dragging:
@@ -174,8 +199,12 @@ class Following(Screen):
 
     def update(self, seconds: float) -> bool:
         self.panel.update(seconds)
-        if self.undo_button.is_enabled != bool(self.session.agreed or self.pad.stroke):
-            (self.undo_button.disable if self.undo_button.is_enabled else self.undo_button.enable)()
+        enable(self.undo_button, bool(self.session.agreed or self.pad.stroke))
+        if self.name_button:
+            question = self.name_question()
+            enable(self.name_button, question is not None)
+            words = say([question]).replace("Tell me more about the", "More:") if question else "What’s that?"
+            self.name_button.set_text(f"{words.rstrip('.')} (C)")
         return self.pad.update(seconds)
 
     def draw(self, canvas: Canvas) -> None:
@@ -183,13 +212,18 @@ class Following(Screen):
         self.pad.draw(canvas, self.chosen)
         canvas.put(canvas.text(self.session.title, 22, TEXT, True), left, 36, "midleft")
         draw_transcript(canvas, (left, 62, COLUMN, 392), turns[: len(turns) - 2 * self.scrolled])
-        hint, colour = HINT, MUTED
+        hint, colour = BIRD_HINT if self.notes else HINT, MUTED
         if self.noted:
             hint, colour = f"With your next line: {' and '.join(label(act).lower() for act in self.noted)}.", PEN
         elif self.menu:
             hint = "Choose what to say. Hold Shift to save it for your next line, and lose no turn."
         canvas.put(canvas.text(hint, 14, colour, False, COLUMN), left, 662)
-        if self.panel_open:
+        if self.notes:
+            bird = self.chosen if self.hovered is None else self.hovered
+            self.notes.draw(
+                canvas, (left + COLUMN + 20, 20, PANEL, 680), None if bird is None else self.pad.pair.follower[bird]
+            )
+        elif self.panel_open:
             self.draw_panel(canvas, left + COLUMN + 20)
 
     def draw_panel(self, canvas: Canvas, left: float) -> None:

@@ -86,7 +86,8 @@ class Review:
     def draw_chances(self, canvas: Canvas) -> None:
         pair, (_, area, scale) = self.played.pair, self.pages[1]
         for i, chance in dict(reversed(self.moment.candidates)).items():
-            over = pygame.Vector2(pair.follower[i].at) - (0, 1.3 * pair.radius)
+            across, down = pair.follower[i].at
+            over = pygame.Vector2(across, max(16 * canvas.unit / scale, down - 1.3 * pair.radius))
             x, y = (over * scale + area.topleft - canvas.origin) / canvas.unit
             canvas.plate((x - 19, y - 15, 38, 17), WHITE, 8)
             canvas.put(canvas.text(f"{chance:.0%}", 12, TEXT, True), x, y - 7, "center")

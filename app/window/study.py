@@ -7,6 +7,7 @@ import pygame
 
 from ...game.errors import MapTaskError
 from ...game.lexicon import Attributes
+from ...game.record import MarkEvent
 from ...game.settings import Role, Settings
 from ...lab.rehearsal import rehearse
 from ...lab.session import PERSON
@@ -93,6 +94,8 @@ class Procedure:
         if picture := next_picture(self.session, self.design.naming):
             title = f"Before {self.session.title.lower()}"
             return self.stage.show(Naming(self.stage, title, *picture, partial(self.named, picture[0])))
+        if not self.session.current.turns:
+            self.session.log(MarkEvent(event="shown", time=self.session.now()))
         panel = (self.role == "follower") if self.design.panels else None
         if self.role == "follower":
             return self.stage.show(Following(self.stage, self.session, self.map_done, panel))

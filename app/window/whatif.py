@@ -44,7 +44,7 @@ class WhatIf(Screen):
             button(
                 f"{name} ({i + 1})", (20 + 112 * i, 662, 108, 42), action, pygame.K_1 + i, chosen=name == self.speaker
             )
-        if pair.ink or any(None in each.attributes.values() for each in pair.follower):
+        if pair.ink or any(None in each.attributes.values() and not each.look for each in pair.follower):
             action = partial(self.choose, self.speaker, not self.ink)
             button("No ink (I)", (1040, 662, 104, 42), action, pygame.K_i, chosen=not self.ink)
         button("Back (Esc)", (1156, 662, 104, 42), self.leave, pygame.K_ESCAPE, pygame.K_w)

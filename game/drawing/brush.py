@@ -96,15 +96,18 @@ class Brush:
         self.fill(oval(x, y, 0.55 * radius), self.paints.dark)
 
     def patterned(self, outline: Array, pattern: Value) -> None:
+        self.marked(outline, PATTERNS[pattern])
+
+    def marked(self, outline: Array, marks: list[Array], width: float = EDGE) -> None:
         """A shape with marks that stop at its edge."""
         coat, stencil = (replace(self, surface=pygame.Surface(self.surface.size, pygame.SRCALPHA)) for _ in range(2))
         coat.surface.fill(self.paints.main)
-        for mark in PATTERNS[pattern]:
+        for mark in marks:
             coat.fill(mark, self.paints.mark)
         stencil.fill(outline, (255, 255, 255))
         coat.surface.blit(stencil.surface, special_flags=pygame.BLEND_RGBA_MULT)
         self.surface.blit(coat.surface)
-        self.edge(outline)
+        self.edge(outline, width)
 
 
 GRID = [(column, row) for column in range(-4, 5) for row in range(-3, 4) if (column + row) % 2 == 0]

@@ -11,6 +11,7 @@ from .labels import Labeller
 from .lines import draw_line
 from .outlines import ring, spaced
 from .paper import blank, spill
+from .plumage import resident_sprite
 from .sprites import sprite
 from .style import HIT, ROUTE
 
@@ -31,6 +32,13 @@ def landmarks_of(pair: MapPair, role: Role) -> list[Landmark]:
     return pair.giver if role == "giver" else pair.seen_by_follower
 
 
+def picture_of(landmark: Landmark, radius: float) -> pygame.Surface:
+    """A bird of `wildlife` has more to be seen than the others, and more room round it, so it is drawn larger."""
+    return (
+        resident_sprite(landmark.look, round(1.15 * radius)) if landmark.look else sprite(landmark.attributes, radius)
+    )
+
+
 def draw_land(pair: MapPair, role: Role, scale: float) -> pygame.Surface:
     """Paper, ink and landmarks."""
     page = blank((round(pair.size[0] * scale), round(pair.size[1] * scale))).copy()
@@ -39,7 +47,7 @@ def draw_land(pair: MapPair, role: Role, scale: float) -> pygame.Surface:
         spots = to_points([each.at for each in landmarks])
         spill(page, [to_points(blot) for blot in pair.ink], spots, pair.radius, scale)
     for landmark in landmarks:
-        picture = sprite(landmark.attributes, pair.radius * scale)
+        picture = picture_of(landmark, pair.radius * scale)
         page.blit(picture, picture.get_rect(center=[round(each * scale) for each in landmark.at]))
     return page
 

@@ -18,7 +18,7 @@ from ..settings import ROLES
 from .lines import WIDTH, draw_dot, draw_line
 from .outlines import path
 from .page import draw_land, draw_page, draw_words
-from .style import BACKDROP, HIT, MISS, PAPER, PEN, ROUTE, TEXT, WHITE, blend, font
+from .style import BACKDROP, HIT, MISS, PAPER, PEN, RGB, ROUTE, TEXT, WHITE, blend, font
 
 MARGIN, HEADING, CAPTION = 3, 7, 3  # units round the pages, above them and below
 WIDEST = 6000  # pixels, for a picture of many maps
@@ -124,3 +124,11 @@ def save_picture(picture: pygame.Surface, path: Path) -> None:
 def to_jpeg(picture: pygame.Surface) -> bytes:
     pygame.image.save(picture, file := io.BytesIO(), "jpg")
     return file.getvalue()
+
+
+def flattened(picture: pygame.Surface, ground: RGB = PAPER) -> Array:
+    """Rows of RGB pixels."""
+    page = pygame.Surface(picture.size, depth=32)
+    page.fill(ground)
+    page.blit(picture)
+    return pygame.surfarray.array3d(page).swapaxes(0, 1)

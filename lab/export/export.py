@@ -13,7 +13,7 @@ from ..archive import for_each_player
 from ..corrections import Sheet
 from .report import PICTURED, render_report
 from .rows import Drawn, harvest
-from .tables import Format, as_table, write_table
+from .tables import Format, as_table, from_rows, write_table
 
 
 def export(
@@ -33,11 +33,11 @@ def export(
         if found:
             new = [{"item": item} | row for item, rows in found.landmarks.items() if item not in items for row in rows]
             for name, rows in zip(batches, (found.expressions, found.maps, new), strict=True):
-                batches[name] += [pa.Table.from_pylist(rows)] if rows else []
+                batches[name] += [from_rows(rows)] if rows else []
             items |= found.landmarks.keys()
             pairs = dict(list((pairs | found.pairs).items())[:PICTURED])
             lines += [each for each in found.lines if each.item in pairs]
-    if not batches["expressions"]:
+    if not any("parse" in each.column_names for each in batches["expressions"]):
         raise MapTaskError("there is nothing to export: no landmark is described in any record that can be read")
     tables, draft = {name: as_table(each) for name, each in batches.items()}, Path(tempfile.mkdtemp(dir=out.parent))
     try:

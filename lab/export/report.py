@@ -15,7 +15,7 @@ from ..session import PERSON
 from .pages import TEMPLATES, embedded, page_picture, svg_points
 from .rows import Drawn
 
-PICTURED = 32  # maps, which is all that the default design has
+PICTURED = 40  # maps. The default design has 34, with practice
 FACTORS = {
     "animate": ("inanimate", "animate"),
     "mixed": ("one category", "mixed"),
@@ -89,24 +89,30 @@ def deviations(maps: pa.Table) -> list[tuple[str, ...]]:
 
 
 def render_report(expressions: pa.Table, maps: pa.Table, pairs: dict[str, str], lines: Sequence[Drawn]) -> str:
+    everyone = maps["participant"].unique()
+    if not all(maps["simulated"].to_pylist()):  # simulated participants must not pass for people
+        expressions, maps = (each.filter(~pc.field("simulated")) for each in (expressions, maps))
+    shown = set(maps["participant"].to_pylist())
     firsts, trials = first_mentions(expressions), maps.filter(~pc.field("practice"))
     inferred, items = expressions.filter(pc.field("source") == "inferred")["sure"].to_numpy(), []
     for item, text in sorted(pairs.items()):
         pair = MapPair.model_validate_json(text)
-        drawn = [(each.player, svg_points(each.line)) for each in lines if each.item == item]
+        drawn = [(each.player, svg_points(each.line)) for each in lines if each.item == item and each.player in shown]
         picture = page_picture(pair, "giver", 640)
         items.append({"name": item, "pair": pair, "picture": picture, "lines": drawn})
     return TEMPLATES.get_template("report.html").render(
-        participants=len(maps["participant"].unique()),
-        simulated=len(maps.filter(pc.field("simulated"))["participant"].unique()),
+        participants=len(shown),
+        left_out=len(everyone) - len(shown),
+        simulated=maps["simulated"][0].as_py(),
+        unread=len(expressions.filter(pc.field("act") == "unclear")),
         maps=len(trials),
         unfinished=len(trials.filter(~pc.field("finished"))),
         firsts=len(firsts),
-        givers="participants" if PERSON in firsts["giver"].to_pylist()[:1] else "agents",
+        givers="agents" if {*firsts["giver"].to_pylist()} - {PERSON} else "participants",
         inferred=len(inferred),
         doubtful=int((inferred < 0.8).sum()),
         plots=colour_plots(firsts),
         deviations=deviations(trials.filter(pc.field("finished"))),
         items=items,
-        all_items=len(trials["item"].unique()),
+        all_items=len(maps["item"].unique()),
     )

@@ -1,4 +1,4 @@
-"""The rows of an export. The data dictionary in docs/studies.md explains each column."""
+"""The rows of an export. The data dictionary in docs/data.md explains each column."""
 
 import hashlib
 from random import Random
@@ -11,11 +11,12 @@ from ...game.lexicon import Attributes
 from ...game.maps import MapPair
 from ..archive import Round
 from ..exchanges import counterparts
-from ..mentions import Mention, mentions_of
+from ..mentions import Correction, Mention, mentions_of, unknown_words, unread
 from ..replay import final_line
 from ..session import PERSON
 
 Row = dict[str, Any]
+UNREAD: Row = {"act": "unclear"}
 
 
 class Drawn(NamedTuple):
@@ -52,7 +53,11 @@ def landmark_rows(pair: MapPair) -> list[Row]:
         mine, theirs = landmark.attributes, {} if twin is None else pair.seen_by_follower[twin].attributes
         hidden = {name for name, value in theirs.items() if value is None}
         differing = {name for name, value in theirs.items() if value != mine.get(name)} - hidden
-        facts = {"missing": twin is None, "inked": "colour" in hidden, "blotted": bool(hidden - {"colour"})}
+        facts = {
+            "missing": twin is None,
+            "inked": "colour" in hidden,
+            "blotted": bool(hidden - {"colour"}) and not landmark.look,
+        }
         facts |= {"colour_mismatch": "colour" in differing, "critical_mismatch": bool(differing - {"colour"})}
         values = {"colour": mine.get("colour"), "critical": None if landmark.named else str(critical(mine))}
         rows.append(
@@ -63,15 +68,9 @@ def landmark_rows(pair: MapPair) -> list[Row]:
     return rows
 
 
-def expression_row(round_: Round, mention: Mention, landmark: Row, wording: Wording) -> Row:
-    played, index = round_.played, mention.turn
-    turn, reply = played.turns[index], played.turns[index + 1] if index + 1 < len(played.turns) else None
-    since = played.turns[index - 1].time if index else played.began
+def about_expression(mention: Mention, landmark: Row, wording: Wording) -> Row:
     return {
-        "turn": index + 1,
-        "expression": mention.number + 1,
         "act": mention.act.kind,
-        "text": turn.text,
         "parse": " ".join(wording.refer(mention.said).split()),
         **{f"says_{way}": way in mention.ways for way in ("colour", "critical", "place", "relation")},
         "landmark": mention.landmark,
@@ -80,13 +79,26 @@ def expression_row(round_: Round, mention: Mention, landmark: Row, wording: Word
         "first_mention": mention.first,
         **{f"landmark_{name}": landmark[name] for name in ("leg", "category", "colour", "critical")},
         **{name: landmark[name] for name in ("missing", "inked", "blotted", "colour_mismatch", "critical_mismatch")},
+    }
+
+
+def expression_row(round_: Round, index: int, number: int, about: Row) -> Row:
+    played, correction = round_.played, round_.corrections.get((index, number), Correction(None, ""))
+    turn, reply = played.turns[index], played.turns[index + 1] if index + 1 < len(played.turns) else None
+    since, typed = played.turns[index - 1].time if index else played.began, round_.header.speaker == PERSON
+    return {
+        "turn": index + 1,
+        "expression": number + 1,
+        "text": turn.text,
+        "unknown_words": " ".join(unknown_words(turn.text, played.pair.lexicon)) if typed else "",
+        **about,
         "reply": reply and " ".join(":".join(filter(None, (act.kind, act.attribute))) for act in reply.acts),
         "reply_text": reply and reply.text,
         "time": turn.time,
         "seconds_to_speak": None if index in played.resumed else round(turn.time - since, 3),
         "seconds_to_reply": None if not reply or index + 1 in played.resumed else round(reply.time - turn.time, 3),
-        "correct_landmark": None,
-        "correct_text": None,
+        "correct_landmark": correction.landmark,
+        "correct_text": correction.text,
     }
 
 
@@ -130,18 +142,21 @@ def harvest(rounds: list[Round]) -> Harvest:
     found, wording = Harvest([], [], {}, [], {}), Wording(Random(0))
     for round_ in rounds:
         pair = round_.played.pair
-        item, rows = item_of(pair), []
-        shared, found.landmarks[item] = shared_columns(round_, item), landmark_rows(pair)
+        item = item_of(pair)
+        shared, landmarks = shared_columns(round_, item), landmark_rows(pair)
+        found.landmarks[item] = landmarks
         with blaming(round_.key):
             mentions = mentions_of(round_.played, round_.corrections)
-        for mention in mentions:
-            id_ = f"{round_.key}/{mention.turn + 1}/{mention.number + 1}"
-            rows.append(
-                {"id": id_} | shared | expression_row(round_, mention, found.landmarks[item][mention.landmark], wording)
-            )
+        said = {(i, 0): UNREAD for i, turn in enumerate(round_.played.turns) if unread(turn)}
+        said |= {
+            (each.turn, each.number): about_expression(each, landmarks[each.landmark], wording) for each in mentions
+        }
+        rows = [
+            {"id": f"{round_.key}/{turn + 1}/{number + 1}"} | shared | expression_row(round_, turn, number, about)
+            for (turn, number), about in sorted(said.items())
+        ]
         found.expressions.extend(rows)
-        found.maps.append(shared | map_row(round_, [row for row in rows if row["first_mention"]]))
-        if not round_.practice:
-            found.lines.append(Drawn(item, round_.player, final_line(round_.played)))
-            found.pairs[item] = pair.model_dump_json()
+        found.maps.append(shared | map_row(round_, [row for row in rows if row.get("first_mention")]))
+        found.lines.append(Drawn(item, round_.player, final_line(round_.played)))
+        found.pairs[item] = pair.model_dump_json()
     return found

@@ -25,7 +25,8 @@ def as_table(batches: list[pa.Table]) -> pa.Table:
 
 def from_rows(rows: list[dict]) -> pa.Table:
     """They need not all have the same keys."""
-    return pa.table({key: [row.get(key) for row in rows] for key in {key: None for row in rows for key in row}})
+    keys = {key: None for row in (max(rows, key=len), *rows) for key in row}
+    return pa.table({key: [row.get(key) for row in rows] for key in keys})
 
 
 def write_table(table: pa.Table, path: Path) -> None:

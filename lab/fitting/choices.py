@@ -60,7 +60,7 @@ def choices_on(played: PlayedMap, mentions: Sequence[Mention]) -> Array:
         first, *second = group
         reply = turns[first.turn + 1].acts if first.turn + 1 < len(turns) else []
         kinds, repeat = {act.kind for act in reply}, any(act.kind == "again" for act in turns[first.turn - 1].acts)
-        if first.act.kind in ("ask", "tell") or not reply or kinds & {"again", "undo"}:
+        if first.act.kind in ("ask", "tell") or not reply or kinds & {"again", "undo", "what_is"}:
             continue
         voiced = sum(BITS[name] for name in set().union(*(each.features for each in (first, *second))))
         standing = voiced | standing * (first.act.kind == "add")

@@ -61,5 +61,5 @@ def fit_player(rounds: list[Round], models: Sequence[str]) -> list[Fit]:
     """Practice maps are left out."""
     maps = [(each.played, each.role == "giver", each.corrections) for each in rounds if not each.practice]
     if not any(gives for _, gives, _ in maps):
-        raise TooLittle("they never gave directions")
+        raise TooLittle("they gave no directions, outside practice")
     return rank(gather(maps), models)

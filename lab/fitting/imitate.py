@@ -7,7 +7,7 @@ from ...agents.situation import WAY_COUNT, characterise
 from ...agents.style import Style, facts_of
 from ...game.compiled import Array, kernel
 from ...game.errors import MapTaskError
-from ..archive import Round
+from ..archive import Round, TooLittle
 from ..mentions import mentions_of
 from ..trees import grow
 from .choices import choices_on, in_sequence
@@ -46,5 +46,7 @@ def imitate(choices: Array) -> Style:
 
 def givers_choices(rounds: list[Round]) -> tuple[str, Array]:
     """Who gave in one player's records, and their choices. A person comes before their partner."""
-    own = [each for each in rounds if each.role == "giver"] or rounds
+    trials = [each for each in rounds if not each.practice]
+    if not (own := [each for each in trials if each.role == "giver"] or trials):
+        raise TooLittle("they have played only practice maps")
     return own[0].header.speaker, in_sequence(choices_on(each.played, mentions_of(each.played)) for each in own)

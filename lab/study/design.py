@@ -13,7 +13,7 @@ from ...game.errors import MapTaskError, blaming
 from ...game.games import generate_pair
 from ...game.lexicon import CATEGORIES
 from ...game.maps import MapPair
-from ...game.settings import ROLES, Role, Seed, Settings, Size, World
+from ...game.settings import ROLES, Role, Seed, Settings, Size
 from ..recipe import read_toml
 
 TEMPLATE = Path(__file__).with_name("design.toml")
@@ -49,7 +49,7 @@ class Design(BaseModel):
     speaker: str
     follower: str
     maps: int = Field(ge=1, le=64)
-    world: Annotated[World, Word]
+    world: Annotated[Literal["imap", "clean", "varied", "patchy"], Word]  # wildlife has no conditions to balance
     size: Annotated[Size, Word]
     seed: Seed = Field(lt=2**62)
     first_role: Annotated[Literal["giver", "follower", "alternate"], Word]

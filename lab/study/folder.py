@@ -3,12 +3,15 @@
 The records are the only state. Where a participant has got to is read from them, so nothing can fall out of step.
 """
 
+import hashlib
 import re
 from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from ...agents.names import LEARN
+from ...agents.policy import FILE
 from ...game.errors import MapTaskError, unknown
 from ...game.files import replace_file
 from ...game.record import Enrolment, Episode, drop_torn_line
@@ -16,7 +19,7 @@ from ...game.settings import Settings
 from ..session import PERSON, Session, check_players, seat
 from .design import TEMPLATE, Block, Design
 
-DESIGN = "design.toml"
+DESIGN, DRY = "design.toml", ".simulated"
 
 
 class Study:
@@ -24,6 +27,8 @@ class Study:
 
     def __init__(self, folder: Path, design: Path | None = None, simulated: bool = False) -> None:
         self.folder, self.simulated, kept = folder, simulated, folder / DESIGN
+        if (folder / DRY).exists() and not simulated:
+            raise MapTaskError(f"{folder} holds a dry run: give people a folder of their own")
         self.design = Design.load(design or (kept if kept.exists() else TEMPLATE))
         check_players(self.design.speaker, PERSON, None)
         check_players(PERSON, self.design.follower, None)
@@ -31,10 +36,23 @@ class Study:
             seat(self.design.simulated_speaker, self.design.simulated_follower)
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".lock"):
-            if not kept.exists():
+            if not kept.exists() or (kept.read_bytes() == TEMPLATE.read_bytes() and not self.pseudonyms()):
                 replace_file(kept, (design or TEMPLATE).read_bytes())
-        if Design.load(kept) != self.design:
-            raise MapTaskError(f"{folder} already has another design: leave out --design, or name a new folder")
+            if simulated:
+                (folder / DRY).touch()
+            if Design.load(kept) != self.design:
+                raise MapTaskError(f"{folder} already has another design: leave out --design, or name a new folder")
+            self.check_partners()
+
+    def check_partners(self) -> None:
+        """A partner that lives in a file must be the same for every participant."""
+        paths = (Path(name.removesuffix(LEARN)) for name in (self.design.speaker, self.design.follower))
+        files = [each for path in paths for each in (path, path / FILE) if each.is_file()]
+        digest, kept = hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest(), self.folder / ".partners"
+        if not (self.pseudonyms() and kept.exists()):
+            replace_file(kept, digest.encode())
+        elif kept.read_text("utf-8") != digest:
+            raise MapTaskError(f"{' or '.join(map(str, files))} has changed since this study began: put it back")
 
     def pseudonyms(self) -> list[str]:
         return sorted(path.name for path in self.folder.iterdir() if re.fullmatch("P[0-9]{3,}", path.name))

@@ -1,0 +1,57 @@
+"""Field notes, in `wildlife`: a closer look at a bird, and what the speaker has said of each species."""
+
+from ...game.drawing.page import picture_of
+from ...game.drawing.style import MUTED, PAPER, TEXT
+from ...game.lexicon import BIRD_NAMES
+from ...game.maps import Landmark
+from ...game.record import Episode, TurnEvent
+from .canvas import Box, Canvas
+
+
+def names_in(turn: TurnEvent) -> list[str]:
+    kinds = (each.attributes.get("kind") for act in turn.acts for head in act.landmarks for each in head.chain)
+    return [str(kind) for kind in kinds if kind in BIRD_NAMES]
+
+
+class FieldNotes:
+    """`named` are the species in the instruction that stands. Their notes come first."""
+
+    def __init__(self, episode: Episode) -> None:
+        self.said, self.named = dict[str, dict[int, str]](), list[str]()
+        for turn in (turn for played in episode.maps for turn in played.turns[::2]):
+            act = turn.acts[-1]
+            if act.kind == "define":
+                description = turn.text.split(" is ", 1)[-1].removeprefix("also ")
+                self.said.setdefault(str(act.species), {})[act.part] = description
+            self.named = list(dict.fromkeys(self.named * (act.kind not in ("instruct", "retry")) + names_in(turn)))
+
+    def to_ask(self) -> str | None:
+        """The one that the player has heard least of."""
+        return min(self.named, key=lambda name: len(self.said.get(name, {})), default=None)
+
+    def draw(self, canvas: Canvas, box: Box, bird: Landmark | None) -> None:
+        canvas.card(box)
+        left, top, width, bottom = box[0] + 16, box[1] + 14, box[2] - 32, box[1] + box[3] - 10
+        canvas.plate((left, top, width, 180), PAPER)
+        if bird:
+            canvas.put(picture_of(bird, canvas.pixels(76)), left + width / 2, top + 90, "center")
+        else:
+            canvas.put(
+                canvas.text("Point at a bird for a closer look", 15, MUTED), left + width / 2, top + 90, "center"
+            )
+        top += 200 + canvas.put(canvas.text("Field notes", 18, TEXT, True), left, top + 192)
+        if not self.said:
+            canvas.put(
+                canvas.text("Ask what a name means, and the answer is kept here.", 15, MUTED, False, width), left, top
+            )
+        for name in sorted(self.said, key=lambda name: name not in self.named):
+            colour = TEXT if name in self.named else MUTED
+            lines = [canvas.text(name.capitalize(), 15, colour, True)]
+            lines += [
+                canvas.text(text[0].upper() + text[1:], 14, colour, False, width) for text in self.said[name].values()
+            ]
+            for line in lines:
+                if top + line.height / canvas.unit > bottom:
+                    return
+                top += 3 + canvas.put(line, left, top)
+            top += 6
