@@ -63,7 +63,8 @@ def play(
     for name in (name for name, value in idle.items() if value):
         raise MapTaskError(f"--{name} would do nothing when you are the {role}: leave it out, or change --role")
     players = (PERSON, follower or "standard") if role == "giver" else ((speaker or "bayes") + LEARN * learn, PERSON)
-    if role == "giver" and (pair.wildlife if pair else chosen.world == "wildlife"):
+    wildlife = pair.wildlife if pair else chosen.world == "wildlife"
+    if role == "giver" and wildlife:
         raise MapTaskError("in wildlife only the speaker knows the species, so you cannot give: leave out --role")
     check_players(*players, kept)
     records, sessions = record or data_folder() / "records", list[Session]()
@@ -74,7 +75,7 @@ def play(
         return sessions[-1]
 
     try:
-        open_window(role, new_session, lambda: rehearse(players, chosen, pair))
+        open_window(role, wildlife, new_session, lambda: rehearse(players, chosen, pair))
     finally:
         for session in sessions:
             print(f"Recorded in {session.recorder and session.recorder.path}")

@@ -5,7 +5,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
 from cyclopts import Parameter
 
 from ..game.errors import MapTaskError, blaming, unknown
@@ -104,6 +103,8 @@ def style(*sources: Path, out: Path | None = None) -> None:
     out
         Write the fitted style to this .json file.
     """
+    from numpy import concatenate
+
     from ..agents.heuristic import STYLES
     from ..agents.style import Style, rules
     from ..lab.archive import by_player, for_each_player, record_paths
@@ -126,7 +127,7 @@ def style(*sources: Path, out: Path | None = None) -> None:
                 by_giver.setdefault(given[0], []).append(given[1])
         if PERSON not in by_giver and not (sources and len(by_giver) == 1):
             raise MapTaskError("no person gives in these records: play with --role giver, or name one agent's records")
-        found = imitate(np.concatenate(by_giver.get(PERSON) or by_giver.popitem()[1]))
+        found = imitate(concatenate(by_giver.get(PERSON) or by_giver.popitem()[1]))
     if out:
         unused(out).write_text(found.model_dump_json(by_alias=True, indent=2) + "\n", "utf-8")
     rows = [(way, f"{chance:.0%}", words) for way, tree in found.trees.items() for words, chance in rules(tree)]

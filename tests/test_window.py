@@ -132,6 +132,14 @@ def test_typed_replies_do_what_the_buttons_do(person):
     assert person.said[0].kind == "which"
 
 
+def test_asking_what_a_name_means(stage):
+    settings = Settings(world="wildlife", size="short")
+    stage.show(Following(stage, Session("incremental,order=critical,eager=true", PERSON, settings, 1), lambda: None))
+    Person(stage).press(pygame.K_c, pygame.K_c, pygame.K_TAB)
+    [(species, notes)] = stage.screen.notes.said.items()
+    assert list(notes) == [0, 1] and species in stage.screen.name_button.text
+
+
 def test_giving_by_typing(stage):
     game, person = Game(stage, lambda: Session(PERSON, "standard", SETTINGS, 5), lambda: None, "giver"), Person(stage)
     game.begin()

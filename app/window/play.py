@@ -17,10 +17,15 @@ class Game:
     """`rehearse` plays an unrecorded turn, so that all compiling is over before the person starts."""
 
     def __init__(
-        self, stage: Stage, new_session: Callable[[], Session], rehearse: Callable[[], object], role: Role = "follower"
+        self,
+        stage: Stage,
+        new_session: Callable[[], Session],
+        rehearse: Callable[[], object],
+        role: Role = "follower",
+        wildlife: bool = False,
     ) -> None:
         self.stage, self.new_session, self.role, self.panel_open = stage, new_session, role, role == "follower"
-        self.start = Start(stage, role, in_background(rehearse), self.begin)
+        self.start = Start(stage, "wildlife" if wildlife else role, in_background(rehearse), self.begin)
 
     def begin(self) -> None:
         self.session = self.new_session()
@@ -46,6 +51,6 @@ class Game:
             self.follow()
 
 
-def play(role: Role, new_session: Callable[[], Session], rehearse: Callable[[], object]) -> None:
+def play(role: Role, wildlife: bool, new_session: Callable[[], Session], rehearse: Callable[[], object]) -> None:
     with Stage() as stage:
-        stage.run(Game(stage, new_session, rehearse, role).start)
+        stage.run(Game(stage, new_session, rehearse, role, wildlife).start)

@@ -10,7 +10,6 @@ from ...game.drawing.lines import draw_dot, draw_line
 from ...game.drawing.sprites import sprite
 from ...game.drawing.style import INK, MUTED, PEN, TEXT, WHITE
 from ...game.lexicon import Attributes
-from ...game.settings import Role
 from .canvas import Canvas
 from .stage import Screen, Stage
 
@@ -37,13 +36,19 @@ FOLLOWING = (
     ("Answer", "Not sure? Type, use the buttons, or click a landmark to say how yours looks. The speaker learns "
      "what works for you."),
 )  # fmt: skip
+BIRDWATCHING = (
+    ("Listen", "The speaker has a map with a route on it, and talks you along it, past birds that it calls by name."),
+    FOLLOWING[1],
+    ("Ask", "You don’t know the names yet. Press C to have one described, and again to hear more. Your notes keep it."),
+)
+STEPS = {"giver": GIVING, "follower": FOLLOWING, "wildlife": BIRDWATCHING}
 PATIENCE = 2.0  # seconds, after which the wait must be the first start's compiling
 
 
 class Start(Screen):
-    def __init__(self, stage: Stage, role: Role, ready: Future, then: Callable[[], None]) -> None:
+    def __init__(self, stage: Stage, game: str, ready: Future, then: Callable[[], None]) -> None:
         super().__init__(stage)
-        self.steps = GIVING if role == "giver" else FOLLOWING
+        self.steps = STEPS[game]
         self.ready, self.then, self.waited, self.eager = ready, then, 0.0, False
 
     def build(self, canvas: Canvas) -> None:

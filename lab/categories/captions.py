@@ -33,3 +33,7 @@ def caption(traits: Traits, chance: Random) -> str:
     parts = sorted(NOUNS, key=lambda part: chance.expovariate(NOTICED.get(part, 1.0)))[: chance.randint(2, 4)]
     *first, last = (phrase(part, traits, chance) for part in parts)
     return f"{chance.choice(OPENINGS)} {' , '.join(first)} and {last}"
+
+
+def repeats_a_part(text: str) -> bool:
+    return any(sum(word in nouns for word in text.split()) > 1 for nouns in NOUNS.values())

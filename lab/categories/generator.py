@@ -5,6 +5,7 @@ learns from either and from both. It sees only pixels, labels and captions.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from copy import copy, deepcopy
 from typing import Literal, Self, TypeAlias, get_args
 
@@ -96,9 +97,17 @@ class Generator:
         return [" ".join(self.words[code] for code in row if code > RARE) for row in tokens.tolist()]
 
     def describe(
-        self, label: int, representation: Representation = "both", decoding: Decoding = "listener", count: int = LESSON
+        self,
+        label: int,
+        representation: Representation = "both",
+        decoding: Decoding = "listener",
+        count: int = LESSON,
+        faulty: Callable[[str], bool] = lambda text: False,
     ) -> list[str]:
-        """With a `listener` in mind, each description is the sample that adds most to those before it."""
+        """With a `listener` in mind, each description is the sample that adds most to those before it.
+
+        It then passes over `faulty` samples, while it has others.
+        """
         topic = self.topics[REPRESENTATIONS.index(representation), label]
         if decoding == "beam":
             return self.worded(self.decoder.search(topic))[:count]
@@ -107,6 +116,6 @@ class Generator:
             return samples
         chosen = list[str]()
         for _ in range(count):
-            gains = self.listener.feedback(label, [[*chosen, each] for each in samples])
-            chosen.append(samples.pop(int(gains.argmax())))
+            gains = self.listener.feedback(label, [[*chosen, each] for each in samples]).tolist()
+            chosen.append(samples.pop(max(range(len(samples)), key=lambda i: (not faulty(samples[i]), gains[i]))))
         return chosen
