@@ -141,7 +141,7 @@ def test_what_users_stored_in_each_format_still_opens(home, run):
     assert "1 of 1 maps" in run(f"replay '{STORED}/record-1.jsonl' --verify")
     line = f"simulate --json --episodes 2 --map '{STORED}/map-1.json' --speaker '{STORED}/policy-1'"
     assert json.loads(run(line))["miss_rate"] < 0.5
-    assert simulate(f"{STORED}/style-1.json", "standard", 1, SHORT).rates().tolist() == [1, 1]
+    assert simulate(f"{STORED}/style-1.json", "standard", 1, SHORT).rates() == [1, 1]
     (home / "profiles").mkdir(parents=True)
     (home / "profiles/p.json").write_bytes((STORED / "profile-1.json").read_bytes())
     for speaker, known in Profile("p").read().speakers.items():
