@@ -10,6 +10,7 @@ import pygame
 import pytest
 
 from maptask.app.window.following import Following
+from maptask.app.window.giving import Giving
 from maptask.app.window.play import Game
 from maptask.app.window.results import Reveal, Summary
 from maptask.app.window.review import Review
@@ -173,6 +174,26 @@ def test_random_input_and_resizing_break_nothing(person, stage):
             kinds = pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL
             person.send(rng.choice(kinds), pos=pos, button=1, x=0, y=rng.choice([-1, 1]))
     assert all(verify(Episode.load(path)) == [] for path in Path("records").iterdir())
+
+
+def test_a_tiny_window_with_a_blinking_cursor(person):
+    pygame.display.set_mode((1, 1), pygame.RESIZABLE)
+    person.send(pygame.TEXTINPUT, text="t")
+    for letter in "which one?" + " " * 80:
+        person.send(pygame.TEXTINPUT, text=letter)
+    person.type("")
+    assert person.said[0].kind == "which"
+
+
+def test_deleting_a_selection_that_was_already_sent(stage):
+    stage.show(Giving(stage, Session(PERSON, "standard", SETTINGS, 5), lambda: None))
+    for letter in "hello":
+        Person(stage).send(pygame.TEXTINPUT, text=letter)
+    stage.typing.select_range = [0, 5]
+    Person(stage).type("")
+    Person(stage).press(pygame.K_BACKSPACE)
+    Person(stage).type("hi")
+    assert [turn.text for turn in stage.screen.session.current.turns[::2]] == ["hello", "hi"]
 
 
 def test_the_viewer_steps_skips_and_plays(stage):

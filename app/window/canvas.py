@@ -9,6 +9,7 @@ from ...game.drawing.style import BACKDROP, RGB, ROUTE, TEXT, WHITE, blend, font
 
 Box: TypeAlias = tuple[float, float, float, float]  # left, top, width and height, in points
 WIDTH, HEIGHT = 1280, 720
+LEAST_UNIT = 0.4  # a smaller window is cropped: widgets cannot shrink to nothing
 EDGE = blend(BACKDROP, ROUTE, 0.16)
 
 
@@ -42,7 +43,7 @@ CORNERS = "topleft", "topright", "bottomleft", "bottomright"
 
 class Canvas:
     def __init__(self, surface: pygame.Surface) -> None:
-        self.surface, self.unit = surface, min(surface.width / WIDTH, surface.height / HEIGHT)
+        self.surface, self.unit = surface, max(LEAST_UNIT, min(surface.width / WIDTH, surface.height / HEIGHT))
         self.origin = (pygame.Vector2(surface.size) - pygame.Vector2(WIDTH, HEIGHT) * self.unit) / 2
 
     def pixels(self, points: float) -> int:

@@ -117,12 +117,15 @@ class Stage:
         self.running = False
 
     def dispatch(self, event: pygame.Event) -> None:
-        button = None
+        button, entry = None, self.typing
+        # pygame_gui keeps a selection of text that is gone, or of the hint, and fails on deleting it.
+        if entry and max(*entry.select_range, entry.edit_position) > len(entry.text):
+            entry.select_range, entry.edit_position = [0, 0], len(entry.text)
         if event.type == pygame.QUIT:
             self.quit()
         elif event.type == pygame_gui.UI_BUTTON_PRESSED:
             button = event.ui_element
-        elif event.type == pygame.KEYDOWN and not (self.typing and self.typing.is_focused and event.key < pygame.K_F1):
+        elif event.type == pygame.KEYDOWN and not (entry and entry.is_focused and event.key < pygame.K_F1):
             button = next(iter(self.keys.get(SAME_KEYS.get(event.key, event.key), ())), None)
         if button in self.actions:
             if button.is_enabled:
