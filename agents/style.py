@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Literal, Self, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
 
 from ..game.compiled import Array
 from ..game.errors import MapTaskError, blaming, unknown
@@ -23,7 +23,11 @@ class Fork(BaseModel):
     otherwise: "Tree" = Field(alias="else")
 
 
-Tree: TypeAlias = Share | Fork  # a leaf is the chance of mentioning the feature
+# A leaf is the chance of mentioning the feature. Telling the two apart first lets an error name the right fault.
+Tree: TypeAlias = Annotated[
+    Annotated[Share, Tag("leaf")] | Annotated[Fork, Tag("fork")],
+    Discriminator(lambda tree: "fork" if isinstance(tree, dict | Fork) else "leaf"),
+]
 Fork.model_rebuild()
 
 

@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
 import numpy as np
@@ -92,7 +93,7 @@ def test_a_users_agent_that_breaks_the_rules_is_named(refused):
         ("play --follower hasty", "would do nothing"),
         ("reproduce imap --scorer a:b", "would do nothing"),
         ("map --out pair.gif", ".png"),
-        ("replay .", "a folder"),
+        ("replay .", "no records"),
     ],
 )
 def test_bad_input_gets_one_line_with_its_cause(refused, line, cause):
@@ -102,3 +103,9 @@ def test_bad_input_gets_one_line_with_its_cause(refused, line, cause):
 def test_simulating_loads_neither_pygame_nor_torch():
     script = "import sys; from maptask.app.cli import main; main(); assert not {'pygame', 'torch'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", script, "simulate", *QUICK.split()], check=True, capture_output=True)
+
+
+def test_a_terminal_without_unicode_still_gets_the_table(monkeypatch, run):
+    monkeypatch.setattr("sys.stdout", terminal := TextIOWrapper(BytesIO(), "ascii", write_through=True))
+    run("simulate --episodes 2 --maps 1")
+    assert b"cost" in terminal.buffer.getvalue().lower()

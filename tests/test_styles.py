@@ -109,3 +109,9 @@ def test_gre3d3_comes_within_two_points_of_the_paper_and_sharing_beats_it(run):
         assert all(report["accuracy"][model][label] > theirs - 2 for label, theirs in cells.items())
     assert all(report["accuracy"]["shared"][label] > theirs for label, theirs in report["published"]["speaker"].items())
     assert report["rules"]["tg_size"] == ["if tg type = dr type"]
+
+
+def test_a_fork_without_an_else_says_so(refused):
+    fork = {"if": "rivals are left", "then": 1}
+    Path("s.json").write_text(json.dumps({"format": "maptask-style/1", "trees": {"colour": fork}}))
+    assert "else: Field required" in refused("style s.json")
