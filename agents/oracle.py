@@ -36,12 +36,11 @@ def outcome(view: Record, plan: Record, sheet: Record, mind: Record, trial: Reco
 
 
 @helper
-def repair_cost(view: Record, plan: Record, sheet: Record, mind: Record, trial: Record) -> float:
-    """The cost of the best repair of what the plan has just said."""
+def repair_cost(view: Record, plan: Record, sheet: Record, mind: Record, trial: Record, best: float) -> float:
+    """The cost of the best repair of what the plan has just said; or `best`, if none is cheaper."""
     if plan.tries == 0:
         find_stand_in(view, plan)
     plan.tries += 1
-    best = np.inf
     for choice in range(CHOICES):
         cost = TURN_COST + rehearse(view, plan, choice, trial, whole(1))
         if cost < best:
@@ -52,20 +51,24 @@ def repair_cost(view: Record, plan: Record, sheet: Record, mind: Record, trial: 
 
 @helper
 def choose_best(view: Record, plan: Record, sheet: Record, mind: Record, trial: Record) -> None:
-    best = np.inf
-    for choice in range(choices_for(plan)):
+    """Clear choices come first: what they cost rules out most others before any repair has to be searched for."""
+    best, count, unclear = np.inf, choices_for(plan), 0
+    for step in range(2 * count):
+        choice, again = step % count, step >= count
+        if again and not unclear >> choice & 1:
+            continue
         cost = rehearse(view, plan, choice, trial, whole(0))
         if cost < best:
             asks, loss = outcome(view, trial.plans[0], sheet, mind, trial)
-            cost += loss
-            if asks < 0.02:
-                cost += asks * CHEAPEST_REPAIR
-            elif cost + asks * CHEAPEST_REPAIR < best:
-                cost += asks * repair_cost(view, trial.plans[0], sheet, mind, trial)
-            else:
-                continue
-            if cost < best:
-                best, plan.choice.features, plan.choice.move = cost, CHOICE_FEATURES[choice], CHOICE_MOVES[choice]
+            cost, repair = cost + loss, CHEAPEST_REPAIR
+            if asks >= 0.02 and cost + asks * repair < best:
+                if not again:
+                    unclear |= 1 << choice
+                    continue
+                repair = repair_cost(view, trial.plans[0], sheet, mind, trial, (best - cost) / asks + 1e-6)
+            if cost + asks * repair < best:
+                best = cost + asks * repair
+                plan.choice.features, plan.choice.move = CHOICE_FEATURES[choice], CHOICE_MOVES[choice]
 
 
 @kernel

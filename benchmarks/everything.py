@@ -36,21 +36,21 @@ JOBS = {
     "simulate": (500, "simulate --episodes {n}"),
     "simulate --record": (2, "simulate --episodes {n} --record out"),
     "compare": (100, "compare --speakers utility ppo --episodes {n} --out out.png"),
-    "replay --verify": (3, "replay maps-{n}/episode-00000.jsonl --verify"),
-    "replay to .png": (3, "replay maps-{n}/episode-00000.jsonl --export out.png"),
-    "replay to .html": (3, "replay maps-{n}/episode-00000.jsonl --export out.html"),
-    "replay to .gif": (1, "replay maps-{n}/episode-00000.jsonl --export out.gif"),
-    "style": (3, "style maps-{n}"),
+    "replay --verify": (3, "replay full-{n}/episode-00000.jsonl --verify"),
+    "replay to .png": (3, "replay full-{n}/episode-00000.jsonl --export out.png"),
+    "replay to .html": (3, "replay full-{n}/episode-00000.jsonl --export out.html"),
+    "replay to .gif": (1, "replay short-{n}/episode-00000.jsonl --export out.gif"),
+    "style": (3, "style full-{n}"),
     "study --dry-run": (2, "study out --dry-run {n}"),
     "export": (8, "export people-{n} --out out"),
-    "fit": (2, "fit people-{n} --out out"),
+    "fit": (2, "fit people-{n} --out out.csv"),
     "resolve": (600, "resolve trials-{n}.jsonl --json"),
     "describe": (600, "describe trials-{n}.jsonl --fit trials-{n}.jsonl --json"),
     "follow": (30, "follow map.json talk-{n}.txt --json"),
     "train": (100_000, "train --steps {n} --out out"),
     "sweep": (2, "sweep grid-{n}.toml --out out"),
     "reproduce imap": (200, "reproduce imap --runs {n} --json"),
-    "reproduce underspecification": (10, "reproduce underspecification --runs {n} --json"),
+    "reproduce underspecification": (20, "reproduce underspecification --runs {n} --json"),
     "simulate()": (500, "from maptask.lab.simulate import simulate; simulate('utility', 'mixed', {n})"),
     "make_vec()": (1024, GYM.format("make_vec('MapTask/Giver-v0', {n})", 200)),
     "make()": (2500, GYM.format("make('MapTask/Follower-v0', maps=1000)", "{n}")),
@@ -82,8 +82,9 @@ def trial(number):
 
 def prepare(line, n):
     """Make whichever inputs the line names."""
-    if f"maps-{n}" in line and not Path(f"maps-{n}").exists():
-        run(f"simulate --episodes 1 --maps {n} --record maps-{n}")
+    for size in ("full", "short"):
+        if f"{size}-{n}" in line and not Path(f"{size}-{n}").exists():
+            run(f"simulate --episodes 1 --size {size} --maps {n} --record {size}-{n}")
     if f"people-{n}" in line:
         if not Path("pair-dry-run").exists():
             run("study pair --dry-run 2")

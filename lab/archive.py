@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
-
-from joblib import Parallel, delayed
 
 from ..game.errors import MapTaskError, blaming
 from ..game.record import Episode, Header, PlayedMap
@@ -13,9 +12,9 @@ from ..game.settings import Role
 from .corrections import Sheet
 from .mentions import Corrections
 from .session import PERSON
+from .workers import in_processes
 
 Result = TypeVar("Result")
-ALONE = 6  # players, up to which starting other processes costs more than it saves
 
 
 @dataclass(frozen=True)
@@ -123,10 +122,8 @@ def for_each_player(
     """One player's records are in memory at a time, on each core."""
     for key in (key for key in sheet if key.rpartition("/")[0] not in players):
         raise MapTaskError(f"a correction is for {key}, who is not in these records")
-    jobs = (delayed(work_on)(work, name, paths, sheet) for name, paths in players.items())
-    for name, (result, faults) in zip(
-        players, Parallel(1 if len(players) <= ALONE else -1, return_as="generator")(jobs), strict=True
-    ):
+    jobs = (partial(work_on, work, name, paths, sheet) for name, paths in players.items())
+    for name, (result, faults) in zip(players, in_processes(jobs, len(players)), strict=True):
         for fault in faults:
             warn(fault)
         yield name, result

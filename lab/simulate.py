@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,6 +21,7 @@ from ..game.settings import Settings
 from .estimate import Estimate
 from .session import Session
 from .tally import MENTIONS, WITH_COLOUR, WITH_CRITICAL, Tally
+from .workers import in_processes
 
 Result = TypeVar("Result")
 BATCH = 128
@@ -48,12 +50,16 @@ def play_batch(
     return play(match, Tally(match.games))
 
 
-def in_batches(work: Callable[[range], Result], episodes: int, *agents: Agent, most: int = BATCH) -> Iterator[Result]:
-    """The results of `work` on each batch of episodes, in order. Users' own classes need not be safe on threads."""
+def checked(episodes: int) -> int:
     if not 1 <= episodes <= MOST_EPISODES:
         raise MapTaskError(f"the number of episodes is from 1 to {MOST_EPISODES:,}, not {episodes}")
+    return episodes
+
+
+def in_batches(work: Callable[[range], Result], episodes: int, *agents: Agent, most: int = BATCH) -> Iterator[Result]:
+    """The results of `work` on each batch of episodes, in order. Users' own classes need not be safe on threads."""
     threads = 1 if any(isinstance(agent, Solo) for agent in agents) else cpu_count()
-    size = min(most, -(-episodes // threads))
+    size = min(most, -(-checked(episodes) // threads))
     batches = (range(first, min(first + size, episodes)) for first in range(0, episodes, size))
     return iter(Parallel(threads, backend="threading", return_as="generator")(map(delayed(work), batches)))
 
@@ -107,12 +113,15 @@ def simulate(
     if records and not (isinstance(speaker, str) and isinstance(follower, str)):
         raise MapTaskError("a record names its players: give the speaker and the follower by name")
 
-    def work(batch: range) -> Tally:
-        if records:
-            return play_recorded(Session(str(speaker), str(follower), maps, seed, batch[0], pair, records))
-        return play_batch(giver, partner, maps, seed, batch, pair)
+    def recorded(episode: int) -> Tally:
+        return play_recorded(Session(str(speaker), str(follower), maps, seed, episode, pair, records))
 
-    for tally in in_batches(work, episodes, giver, partner, most=1 if records else BATCH):
+    tallies = (
+        in_processes((partial(recorded, episode) for episode in range(checked(episodes))), episodes)
+        if records
+        else in_batches(partial(play_batch, giver, partner, maps, seed, pair=pair), episodes, giver, partner)
+    )
+    for tally in tallies:
         summary.add(tally)
         progress(len(tally.results))
     return summary

@@ -1,6 +1,7 @@
 """A study with simulated participants, who type and draw through the same calls as people."""
 
 from collections.abc import Callable
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -13,6 +14,7 @@ from ...game.english import Wording, name
 from ...game.geometry import to_pairs
 from ...game.turns import REPLY, TURN
 from ..session import Session
+from ..workers import in_processes
 from .design import Design
 from .folder import Study
 from .naming import next_picture, submit
@@ -58,10 +60,13 @@ class Puppet:
                 self.give() if self.gives else self.follow()
 
 
+def take_part(study: Study) -> None:
+    participant = study.enrol()
+    for index, block in enumerate(participant.blocks):
+        Puppet(study.design, participant.open(index), block.role == "giver").play()
+    participant.leave()
+
+
 def dry_run(study: Study, participants: int, progress: Callable[[int], object] = id) -> None:
-    for _ in range(participants):
-        participant = study.enrol()
-        for index, block in enumerate(participant.blocks):
-            Puppet(study.design, participant.open(index), block.role == "giver").play()
-        participant.leave()
+    for _ in in_processes([partial(take_part, study)] * participants, participants):
         progress(1)

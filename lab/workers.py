@@ -1,0 +1,24 @@
+"""Sharing work among cores when it is plain Python, which threads would not speed up."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import chdir
+from pathlib import Path
+from typing import TypeVar
+
+from joblib import Parallel, delayed
+
+Result = TypeVar("Result")
+ALONE = 6  # jobs, up to which starting other processes costs more than it saves
+
+
+def run_in(folder: Path, job: Callable[[], Result]) -> Result:
+    """A worker outlives a call, and would keep the working folder of the first."""
+    with chdir(folder):
+        return job()
+
+
+def in_processes(jobs: Iterable[Callable[[], Result]], count: int) -> Iterator[Result]:
+    """The results of `count` jobs, in order."""
+    if count <= ALONE:
+        return (job() for job in jobs)
+    return iter(Parallel(-1, return_as="generator")(delayed(run_in)(Path.cwd(), job) for job in jobs))
