@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from io import TextIOWrapper
 from typing import NoReturn
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Group, Parameter
 from pydantic import ValidationError
 
 from ..game.errors import MapTaskError, first_fault
@@ -19,6 +19,7 @@ app = App(
     help="The Map Task: play it in a window, train agents for it and replay episodes.",
     default_parameter=Parameter(negative_iterable=(), negative_none=(), consume_multiple=True),
     result_action="return_value",
+    help_format="plaintext",  # loading a Markdown renderer would slow --help
 )
 COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Play": (playing.play, playing.replay, playing.map_, playing.profile),
@@ -27,7 +28,8 @@ COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Measure": (research.simulate, research.compare, research.reproduce),
     "Understand": (language.resolve, language.describe, language.follow),
 }
-for group, commands in COMMANDS.items():
+for title, commands in COMMANDS.items():
+    group = Group.create_ordered(title)
     for position, command in enumerate(commands):
         app.command(command, group=group, sort_key=position)
 

@@ -1,5 +1,6 @@
 """Sharing work among cores when it is plain Python, which threads would not speed up."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import chdir
 from pathlib import Path
@@ -13,6 +14,7 @@ ALONE = 6  # jobs, up to which starting other processes costs more than it saves
 
 def run_in(folder: Path, job: Callable[[], Result]) -> Result:
     """A worker outlives a call, and would keep the working folder of the first."""
+    gc.set_threshold(100_000)  # records are many small objects without cycles: collecting took a fifth of the time
     with chdir(folder):
         return job()
 
