@@ -34,9 +34,9 @@ for title, commands in COMMANDS.items():
         app.command(command, group=group, sort_key=position)
 
 
-def fail(message: object, status: int = 2) -> NoReturn:
+def fail(message: object) -> NoReturn:
     warn(message)
-    sys.exit(status)
+    sys.exit(2)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -55,5 +55,3 @@ def main(arguments: Sequence[str] | None = None) -> None:
         fail(f'this needs {package}: in the project\'s folder, run pip install ".[{EXTRAS[package]}]"')
     except OSError as error:
         fail(f"{error.filename}: {error.strerror}" if error.filename else error)
-    except KeyboardInterrupt:
-        fail("interrupted", 130)
