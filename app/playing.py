@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from ..game.errors import MapTaskError
-from ..game.files import data_folder, replace_file, unused
+from ..game.files import replace_file, unused
 from ..game.settings import Maps, Role, Settings, Size
-from .terminal import FLAT, Flag, MapOption, SeedOption, choose_maps, print_table, progress_bar
+from .terminal import FLAT, Flag, MapOption, SeedOption, choose_maps, own_records, print_table, progress_bar
 
 if TYPE_CHECKING:
     from ..game.record import Episode
@@ -67,7 +67,7 @@ def play(
     if role == "giver" and wildlife:
         raise MapTaskError("in wildlife only the speaker knows the species, so you cannot give: leave out --role")
     check_players(*players, kept)
-    records, sessions = record or data_folder() / "records", list[Session]()
+    records, sessions = record or own_records(), list[Session]()
     drawn = secrets.randbelow(10**9) if seed is None else seed
 
     def new_session() -> Session:
@@ -104,7 +104,7 @@ def replay(
     if file is None or file.is_dir():
         if export or verify or only is not None:
             raise MapTaskError("--export, --only and --verify are for one game: name its record, and not a folder")
-        return browse(file or data_folder() / "records")
+        return browse(file or own_records())
     episode = Episode.load(file)
     if only is not None:
         if not 1 <= only <= len(episode.maps):

@@ -11,6 +11,7 @@ from cyclopts import Parameter, validators
 from rich.console import Console
 
 from ..game.errors import MapTaskError
+from ..game.files import data_folder
 from ..game.settings import Settings
 
 if TYPE_CHECKING:
@@ -23,6 +24,10 @@ SeedOption: TypeAlias = Annotated[
 MapOption: TypeAlias = Annotated[Path | None, Parameter(name="--map", help="Play this map file, not generated maps.")]
 JsonOption: TypeAlias = Annotated[bool, Parameter(name="--json", negative=(), help="Print JSON, and nothing else.")]
 Flag: TypeAlias = Annotated[bool, Parameter(negative=())]
+
+
+def own_records() -> Path:
+    return data_folder() / "records"
 
 
 def choose_maps(settings: Settings, file: Path | None) -> "tuple[Settings, MapPair | None]":

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from ..game.errors import MapTaskError, blaming, unknown
-from ..game.files import data_folder, unused
+from ..game.files import unused
 from ..lab.recipe import Knobs, Recipe, read_toml
-from .terminal import FLAT, JsonOption, SeedOption, print_json, print_table, progress_bar, warn
+from .terminal import FLAT, JsonOption, SeedOption, own_records, print_json, print_table, progress_bar, warn
 
 
 def train(
@@ -118,10 +118,10 @@ def style(*sources: Path, out: Path | None = None) -> None:
     else:
         if len(sources) == 1 and not sources[0].exists():
             raise unknown("style", sources[0], [*STYLES, "a style file", "records"])
-        if not (sources or (data_folder() / "records").exists()):
+        if not (sources or own_records().exists()):
             raise MapTaskError("no game has been recorded yet: play one with maptask play --role giver")
         by_giver: dict[str, list] = {}
-        players = by_player(record_paths(sources or [data_folder() / "records"]), warn)
+        players = by_player(record_paths(sources or [own_records()]), warn)
         for _, given in for_each_player(givers_choices, players, {}, warn):
             if given:
                 by_giver.setdefault(given[0], []).append(given[1])

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..agents.answering import Answering
 from ..agents.names import FOLLOWERS, SPEAKERS, make_follower, make_speaker
 from ..agents.planner import Planner, take_up
 from ..game.compiled import Array
@@ -14,7 +13,7 @@ from ..game.maps import MapPair
 from ..game.record import Episode, PlayedMap
 from ..game.settings import Settings
 from .mentions import mentions_of
-from .session import Session
+from .session import Session, answering
 
 
 def without_ink(pair: MapPair) -> MapPair:
@@ -49,7 +48,7 @@ def branch(episode: Episode, index: int, turn: int, speaker: str, ink: bool = Tr
     maps = [*episode.maps[:index], replace(played, turns=played.turns[:turn])]
     pairs = [*(each.pair for each in maps[:-1]), played.pair if ink else without_ink(played.pair)]
     giver, follower = make_speaker(speaker), stand_in(header.follower, follower=True)
-    agents = Answering(giver) if isinstance(giver, Planner) else giver, make_follower(follower)
+    agents = answering(giver), make_follower(follower)
     session = Session(speaker, follower, Settings(maps=index + 1), header.seed, header.episode, pairs, agents=agents)
     session.relive(maps)
     legs = [each.leg for each in mentions_of(played) if each.opens and each.turn <= turn]

@@ -42,13 +42,18 @@ from .profiles import Profile
 PERSON = "person"
 
 
+def answering(speaker: Speaker) -> Speaker:
+    """A built-in speaker, able to answer all that a person may ask. Any other is left as it is."""
+    return Answering(speaker) if isinstance(speaker, Planner) else speaker
+
+
 def seat(speaker: str, follower: str) -> tuple[Speaker, Follower]:
     """A built-in agent that plays with a person is given the means to follow what people type."""
     giver = Outside() if speaker == PERSON else make_speaker(speaker)
     partner = Outside() if follower == PERSON else make_follower(follower)
     if speaker == PERSON and isinstance(partner, Listener | Mixed):
         return giver, Interpreter(follower=partner)
-    return Answering(giver) if follower == PERSON and isinstance(giver, Planner) else giver, partner
+    return answering(giver) if follower == PERSON else giver, partner
 
 
 class Session:

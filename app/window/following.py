@@ -90,17 +90,9 @@ class Following(Screen):
         self.menu: list[UIButton] = []
         self.chosen: int | None = None
 
-    def name_question(self) -> Act | None:
-        species = self.notes and self.notes.to_ask()
-        return (
-            Act(kind="what_is", species=species, part=int(species in self.notes.said))
-            if self.notes and species
-            else None
-        )
-
     def ask_name(self) -> None:
-        if question := self.name_question():
-            self.remark(question)
+        if self.notes and self.notes.question:
+            self.remark(self.notes.question)
 
     def toggle_panel(self) -> None:
         self.panel_open = not self.panel_open
@@ -200,11 +192,9 @@ class Following(Screen):
     def update(self, seconds: float) -> bool:
         self.panel.update(seconds)
         enable(self.undo_button, bool(self.session.agreed or self.pad.stroke))
-        if self.name_button:
-            question = self.name_question()
-            enable(self.name_button, question is not None)
-            words = say([question]).replace("Tell me more about the", "More:") if question else "What’s that?"
-            self.name_button.set_text(f"{words.rstrip('.')} (C)")
+        if self.name_button and self.notes:
+            enable(self.name_button, self.notes.question is not None)
+            self.name_button.set_text(f"{self.notes.label} (C)")
         return self.pad.update(seconds)
 
     def draw(self, canvas: Canvas) -> None:

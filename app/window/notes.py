@@ -1,7 +1,11 @@
 """Field notes, in `wildlife`: a closer look at a bird, and what the speaker has said of each species."""
 
+from functools import cached_property
+
+from ...game.acts import Act
 from ...game.drawing.page import picture_of
 from ...game.drawing.style import MUTED, PAPER, TEXT
+from ...game.english import say
 from ...game.lexicon import BIRD_NAMES
 from ...game.maps import Landmark
 from ...game.record import Episode, TurnEvent
@@ -25,9 +29,18 @@ class FieldNotes:
                 self.said.setdefault(str(act.species), {})[act.part] = description
             self.named = list(dict.fromkeys(self.named * (act.kind not in ("instruct", "retry")) + names_in(turn)))
 
-    def to_ask(self) -> str | None:
-        """The one that the player has heard least of."""
-        return min(self.named, key=lambda name: len(self.said.get(name, {})), default=None)
+    @cached_property
+    def question(self) -> Act | None:
+        """About the species that the player has heard least of."""
+        species = min(self.named, key=lambda name: len(self.said.get(name, {})), default=None)
+        return Act(kind="what_is", species=species, part=int(species in self.said)) if species else None
+
+    @cached_property
+    def label(self) -> str:
+        """The question, short enough for a button."""
+        if not self.question:
+            return "What’s that?"
+        return say([self.question]).replace("Tell me more about the", "More:").rstrip(".")
 
     def draw(self, canvas: Canvas, box: Box, bird: Landmark | None) -> None:
         canvas.card(box)

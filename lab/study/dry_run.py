@@ -6,14 +6,12 @@ from random import Random
 
 import numpy as np
 
-from ...agents.answering import Answering
 from ...agents.names import make_follower, make_speaker
-from ...agents.planner import Planner
 from ...game.acts import unpack
 from ...game.english import Wording, name
 from ...game.geometry import to_pairs
 from ...game.turns import REPLY, TURN
-from ..session import Session
+from ..session import Session, answering
 from ..workers import in_processes
 from .design import Design
 from .folder import Study
@@ -26,9 +24,8 @@ class Puppet:
     """An agent in a person's seat, for one block."""
 
     def __init__(self, design: Design, session: Session, gives: bool) -> None:
-        speaker, self.follower = make_speaker(design.simulated_speaker), make_follower(design.simulated_follower)
-        self.speaker = Answering(speaker) if isinstance(speaker, Planner) else speaker
-        self.speaker = self.speaker.watching(session.games.followers, {})
+        self.speaker = answering(make_speaker(design.simulated_speaker)).watching(session.games.followers, {})
+        self.follower = make_follower(design.simulated_follower)
         self.design, self.session, self.wording = design, session, Wording(Random(session.episode.header.episode))
         self.gives, self.memory = gives, (self.speaker if gives else self.follower).memory(1)
 
