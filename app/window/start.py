@@ -89,6 +89,6 @@ class Start(Screen):
             canvas.put(canvas.text(words, 17, TEXT, False, 262), left + 20, 442)
         if not self.ready.done() and (self.eager or self.waited > PATIENCE):
             words = (
-                f"Getting ready. The very first start compiles the game, for up to half a minute: {self.waited:.0f} s"
+                f"Getting ready. The very first start compiles the game, for about half a minute: {self.waited:.0f} s"
             )
             canvas.put(canvas.text(words, 16, MUTED), 640, 674, "center")
