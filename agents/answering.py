@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from ..game.acts import Act, nearest_distance, pack, unpack, unpack_act
+from ..game.acts import Act, has_kind, nearest_distance, pack, unpack, unpack_act
 from ..game.compiled import Array
 from ..game.convert import passed_by
 from ..game.lexicon import IMAP, Lexicon
@@ -52,7 +52,7 @@ class Answering(Speaker):
         heard = unpack(views[0]["heard"], self.lexicon)
         answers = [self.answer(act, views, memory) for act in heard if act.kind in ASIDES][:4]
         # "No, not that one" calls for a repair, as any failed try does.
-        wrong = any(act.kind == "check" for act in heard) and Act(kind="no") in answers
+        wrong = has_kind(heard, "check") and Act(kind="no") in answers
         memory["answers"][0], memory["waiting"][0] = answers, all(act.kind in ASIDES for act in heard) and not wrong
         if not memory["waiting"][0]:
             self.speaker.observe(views, memory)

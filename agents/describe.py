@@ -14,7 +14,7 @@ from ..game.geometry import COMPASS, cross, dot, square
 from ..game.lexicon import CATEGORY, COLOUR, IMAP, SLOTS
 from ..game.turns import W_ATTRIBUTE, W_CATEGORY, W_PLACE, W_RELATION
 from ..game.views import NOBODY, gather
-from .resolver import NEAR, NEXT_TO
+from .resolver import ADJACENT, NEAR
 
 PLACE, RELATION = SLOTS, SLOTS + 1  # the features below these are the attributes' slots
 FEATURES = SLOTS + 2
@@ -32,7 +32,7 @@ WORDS = np.full(FEATURES, W_ATTRIBUTE)  # that each feature takes
 WORDS[[PLACE, RELATION]] = W_PLACE, W_RELATION + W_CATEGORY + W_ATTRIBUTE
 
 MEMBERS = 48
-BESIDE = 0.9 * NEXT_TO  # a relatum is this near, so that the listener will agree that it is next to the target
+BESIDE = 0.9 * ADJACENT  # a relatum is this near, so that the listener will agree that it is next to the target
 BY_COLOUR, BY_OTHER = 1, 2
 PLACE_MARGIN = 0.5  # radii by which a landmark must stand out to be "the upper one"
 CIRCLE = struct(
@@ -138,7 +138,7 @@ def resembles(sheet: Record, index: int, relatum: int, slot: int) -> bool:
 def leads_on(sheet: Record, circle: Record, index: int, slot: int) -> bool:
     """Whether a landmark is next to something like the relatum's own relatum."""
     slot, found, like = relatum_attribute(sheet, circle.onward, 1 << slot), sheet.found[1], False
-    for k in range(gather(sheet, sheet.at[index], NEXT_TO * sheet.spacing, index, found)):
+    for k in range(gather(sheet, sheet.at[index], ADJACENT * sheet.spacing, index, found)):
         like |= resembles(sheet, whole(found[k]), circle.onward, slot)
     return like
 
@@ -150,11 +150,11 @@ def related(sheet: Record, circle: Record, features: int, onward: int) -> int:
     kept = whole(slot == COLOUR)
     if circle.related[onward, kept] < 0:
         members = 0
-        for j in range(gather(sheet, sheet.at[circle.target], (NEAR + NEXT_TO) * sheet.spacing, whole(NOBODY), found)):
+        for j in range(gather(sheet, sheet.at[circle.target], (NEAR + ADJACENT) * sheet.spacing, whole(NOBODY), found)):
             i = whole(found[j])
             if resembles(sheet, i, circle.relatum, slot) and (not onward or leads_on(sheet, circle, i, slot)):
                 for k in range(circle.count):
-                    near = square(sheet.at[circle.members[k]] - sheet.at[i]) < (NEXT_TO * sheet.spacing) ** 2
+                    near = square(sheet.at[circle.members[k]] - sheet.at[i]) < (ADJACENT * sheet.spacing) ** 2
                     members |= (near & (circle.members[k] != i)) << k
         circle.related[onward, kept] = members
     return circle.related[onward, kept]

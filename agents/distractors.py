@@ -6,7 +6,7 @@ from ..game.lexicon import CATEGORY, COLOUR, SLOTS
 from ..game.views import NOBODY, gather, leg_start
 from .context import ALL, DISTANCE, IN_CIRCLE, SALIENT
 from .describe import BY_COLOUR, BY_OTHER
-from .resolver import NEXT_TO, travel_all
+from .resolver import ADJACENT, travel_all
 from .salience import recency
 
 CHECKED = 64  # beyond that many, a relation is tried only on the target's exact twins, so that time stays linear
@@ -29,7 +29,7 @@ def add_far(sheet: Record, circle: Record, index: int) -> None:
     checked = circle.relatum != NOBODY and (circle.far_count < CHECKED or own == BY_COLOUR + BY_OTHER)
     beside = 0 if checked else BY_COLOUR + BY_OTHER
     if checked:
-        for k in range(gather(sheet, sheet.at[index], NEXT_TO * sheet.spacing, index, found)):
+        for k in range(gather(sheet, sheet.at[index], ADJACENT * sheet.spacing, index, found)):
             if sheet.values[CATEGORY, found[k]] == sheet.values[CATEGORY, circle.relatum]:
                 beside |= likeness(sheet, found[k], circle.relatum)
     circle.far[own | beside << 2] += 1

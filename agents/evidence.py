@@ -8,9 +8,9 @@ from ..game.compiled import Array, Record, helper, kernel, struct, whole
 from ..game.geometry import square
 from ..game.lexicon import COLOUR, SLOTS
 from ..game.record import Beliefs
-from ..game.turns import AGAIN, NOT_FOUND, OKAY, UNDO
+from ..game.turns import NOT_FOUND, OKAY
 from .describe import FEATURE_NAMES
-from .planner import WALK, Planner, head_circle, is_news, says
+from .planner import WALK, Planner, head_circle, is_news, is_verdict, says
 from .protocol import Memory
 
 # Counts fade a little each turn, so that a partner who changes is noticed within about a map.
@@ -92,7 +92,7 @@ def weigh_reply(view: Record, plan: Record, partner: Record, trail: Record) -> N
 @kernel
 def weigh_replies(views: Array, plans: Array, partners: Array, trails: Array) -> None:
     for i in range(len(views)):
-        if is_news(views[i], plans[i]) and not (says(plans[i].feedback, AGAIN) or says(plans[i].feedback, UNDO)):
+        if is_news(views[i], plans[i]) and is_verdict(plans[i].feedback):
             weigh_reply(views[i], plans[i], partners[i], trails[i])
 
 

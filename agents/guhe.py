@@ -14,11 +14,10 @@ from ..game.compiled import Array, Record, helper, kernel, struct
 from ..game.geometry import length, square
 from ..game.lexicon import CATEGORY, COLOUR, SLOTS
 from ..game.record import Beliefs
-from ..game.turns import AGAIN, UNDO
 from .actr import FIRING, reinforced
 from .describe import FEATURE_NAMES, PLACE, RELATION
 from .incremental import PREFERENCE, select
-from .planner import DESCRIBE, FIRST, Planner, faults, is_forced, is_news, says
+from .planner import DESCRIBE, FIRST, Planner, faults, is_forced, is_news, is_verdict
 from .protocol import Amount, Memory, Share, as_record
 from .resolver import NEAR
 
@@ -117,7 +116,7 @@ def propagate(views: Array, plans: Array, utilities: Array, models: Array, trace
     """Step 6. One reward goes to every production that fired: negative if the reply finds fault with anything."""
     for i in range(len(views)):
         plan, model = plans[i], models[0]
-        if is_news(views[i], plan) and not (plan.tries or says(plan.feedback, AGAIN) or says(plan.feedback, UNDO)):
+        if is_news(views[i], plan) and is_verdict(plan.feedback) and not plan.tries:
             reward_productions(utilities[i], traces[i], -model.reward if faults(plan) else model.reward, model.rate)
 
 

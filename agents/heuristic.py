@@ -15,10 +15,9 @@ from ..game.chance import fraction, mix, uniform
 from ..game.compiled import Array, kernel, struct
 from ..game.errors import unknown
 from ..game.lexicon import COLOUR
-from ..game.turns import AGAIN, UNDO
 from .describe import FEATURES, SET_FEATURES
 from .incremental import PREFERENCE, select
-from .planner import DESCRIBE, Planner, faults, is_forced, is_news, says
+from .planner import DESCRIBE, Planner, faults, is_forced, is_news, is_verdict
 from .protocol import Memory
 from .situation import SITUATION, WAY_COUNT, after_colour, characterise, size_up
 from .style import Style
@@ -57,8 +56,7 @@ def choose_all(views: Array, plans: Array, situations: Array, habits: Array, pre
 def note_failures(views: Array, plans: Array, situations: Array) -> None:
     for i in range(len(views)):
         plan = plans[i]
-        repeated = says(plan.feedback, AGAIN) or says(plan.feedback, UNDO)
-        if is_news(views[i], plan) and plan.voiced >> COLOUR & 1 and not (plan.tries or repeated):
+        if is_news(views[i], plan) and is_verdict(plan.feedback) and plan.voiced >> COLOUR & 1 and not plan.tries:
             situations[i].failures = after_colour(situations[i].failures, faults(plan) >> COLOUR & 1)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..game.acts import NAMES, POINTS, Act, Description, pack, unpack
+from ..game.acts import NAMES, POINTS, Act, Description, has_kind, pack, unpack
 from ..game.compiled import Array, Record, kernel
 from ..game.convert import passed_by
 from ..game.geometry import bearing, to_pairs
@@ -94,10 +94,10 @@ class Reader:
             self.open_map(desk)
         self.drawing: list[Task] = []
         self.undone, self.consulted, reply = False, False, list[Act]()
-        if any(act.kind == "unclear" for act in desk.heard):
+        if has_kind(desk.heard, "unclear"):
             return [Act(kind="unclear")], []
         queue, answered = [act for act in desk.heard if act.kind != "no" or len(desk.heard) == 1], False
-        if any(act.kind in ("instruct", "back") for act in queue):
+        if has_kind(queue, "instruct", "back"):
             self.postponed = []
         while queue:
             act = queue.pop(0)
@@ -117,7 +117,7 @@ class Reader:
         """Returns the reply to one act."""
         task, nearest = self.task, np.abs(self.scene.spots - self.pen).argsort().tolist()
         asked = task if task and task.taken and not task.stroke else None
-        if act.kind in ("ask", "tell"):
+        if act.is_about_map:
             return self.look_for(act.landmarks[0])
         if act.kind == "where":
             side = NAMES["side"][bearing(self.pen - self.scene.spots[nearest[0]])]
@@ -129,7 +129,7 @@ class Reader:
         if act.kind == "back":
             self.task = None
             return [] if self.take_back() else [Act(kind="which_way")]
-        if act.kind in ("instruct", "retry"):
+        if act.is_step:
             if act.kind == "retry" and task and task.stroke:
                 self.take_back()
             return self.attempt(Task(act))

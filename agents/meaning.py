@@ -17,7 +17,7 @@ from ..game.convert import landmarks_of
 from ..game.geometry import bearing, to_points
 from ..game.lexicon import Attributes, Lexicon, Value
 from ..game.maps import Landmark
-from .resolver import NEAR, NEXT_TO, W_CATEGORY, W_HIDDEN, W_MISMATCH
+from .resolver import ADJACENT, NEAR, W_CATEGORY, W_HIDDEN, W_MISMATCH
 
 # Where each place with a middle in it lies on the page, from -1 to 1.
 MIDDLES = {"middle": 0j, "upper middle": -1j, "lower middle": 1j, "middle left": -1 + 0j, "middle right": 1 + 0j}
@@ -91,7 +91,7 @@ class Scene:
         if self.relations:
             return np.where(self.relations.get(relation, self.relations.get("next to", False)), 0, W_MISMATCH)
         distances = np.abs(self.offsets)
-        weights = -8 * np.maximum(0, distances - (NEAR if relation in POINTS else NEXT_TO))
+        weights = -8 * np.maximum(0, distances - (NEAR if relation in POINTS else ADJACENT))
         if relation in POINTS:
             weights -= 8 * np.maximum(0, 0.7 - (self.offsets * POINTS[relation].conjugate()).real / (distances + 1e-9))
         return weights

@@ -7,8 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, cast
 
-from ..game.acts import Role
 from ..game.errors import MapTaskError, blaming, unknown
+from ..game.settings import Role
 from .bayes import Bayes
 from .guhe import Guhe
 from .heuristic import STYLES, Heuristic

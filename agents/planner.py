@@ -263,6 +263,12 @@ def says(feedback: Record, kind: int) -> bool:
 
 
 @helper
+def is_verdict(feedback: Record) -> bool:
+    """Asking for a repeat, or undoing a stroke, says nothing of how well the last description did."""
+    return not (says(feedback, AGAIN) or says(feedback, UNDO))
+
+
+@helper
 def faults(plan: Record) -> int:
     """The features that the last reply found fault with. "Not found" is a fault in all that were said."""
     feedback = plan.feedback

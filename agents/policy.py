@@ -9,10 +9,10 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from ..game.acts import Role
 from ..game.compiled import Array
 from ..game.errors import MapTaskError, blaming
 from ..game.files import check_size, replace_file
+from ..game.settings import Role
 
 FORMAT, FILE, MEGABYTES = "maptask-policy/1", "policy.safetensors", 100
 

@@ -23,7 +23,7 @@ HOPELESS = -2.5  # a candidate this far below "it is not on my map" changes no d
 SPENT = np.float32(-1000)
 # Lengths, in the sheet's spacing.
 FALLOFF = 0.45  # a candidate loses 1 for each such step from the pen
-NEAR, NEXT_TO, WIDEST = 1.25, 0.75, 1.6
+NEAR, ADJACENT, WIDEST = 1.25, 0.75, 1.6
 BERTH = 1.5  # the pen passes this many radii from a landmark's centre
 
 CANDIDATES = 4
@@ -109,7 +109,7 @@ def fit_chains(sheet: Record, act: Record) -> None:
 @helper
 def fit_neighbour(sheet: Record, index: int, node: int) -> float:
     best, found = W_MISMATCH, sheet.found[0]
-    for k in range(gather(sheet, sheet.at[index], NEXT_TO * sheet.spacing, index, found)):
+    for k in range(gather(sheet, sheet.at[index], ADJACENT * sheet.spacing, index, found)):
         best = max(best, sheet.fits[node, found[k]])
     return best
 

@@ -7,7 +7,7 @@ from ..game.geometry import square
 from ..game.lexicon import CATEGORIES, CATEGORY, COLOUR, DATA, IMAP, SLOTS, critical_values
 from ..game.views import NOBODY, gather
 from .context import MENTION, ODDNESS, SIZE, SPREAD
-from .resolver import NEAR, NEXT_TO
+from .resolver import ADJACENT, NEAR
 
 W_SIZE, W_ODD, W_MENTION = 4.0, 1.5, 1.0
 SPILL = 0.3  # the share of a landmark's salience that its neighbours get (Piwek 2009)
@@ -49,7 +49,7 @@ def rate_landmarks(sheet: Record, sources: int) -> None:
         own[i] += W_ODD * (oddness(sheet, i) - USUAL_ODDNESS) if sources & ODDNESS else 0.0
     for i in range(sheet.count):
         brightest = 0.0
-        for k in range(gather(sheet, sheet.at[i], NEXT_TO * sheet.spacing, i, found) if sources & SPREAD else 0):
+        for k in range(gather(sheet, sheet.at[i], ADJACENT * sheet.spacing, i, found) if sources & SPREAD else 0):
             brightest = max(brightest, own[found[k]])
         sheet.salience[i] = own[i] + SPILL * brightest
 
@@ -64,5 +64,5 @@ def recency(view: Record, leg: int, index: int, sources: int) -> float:
         return W_MENTION
     beside = False
     for each in (last.landmark, last.other):
-        beside |= each != NOBODY and square(sheet.at[each] - sheet.at[index]) < (NEXT_TO * sheet.spacing) ** 2
+        beside |= each != NOBODY and square(sheet.at[each] - sheet.at[index]) < (ADJACENT * sheet.spacing) ** 2
     return SPILL * W_MENTION * (beside and sources & SPREAD > 0)

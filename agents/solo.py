@@ -6,13 +6,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..game.acts import NAMES, Act, Heading, Role, Side, check_turn, pack, unpack
+from ..game.acts import NAMES, Act, Heading, Side, check_turn, pack, unpack
 from ..game.compiled import Array, Record
 from ..game.convert import landmarks_of, legs_of, passed_by, route_of
 from ..game.errors import MapTaskError, blaming
 from ..game.geometry import resampled, to_pairs, to_points
 from ..game.lexicon import IMAP, Lexicon
 from ..game.maps import Landmark, Point
+from ..game.settings import Role
 from ..game.turns import MAX_STROKE
 from .protocol import Agent, Follower, Memory, Speaker
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..game.acts import Role
 from ..game.compiled import Array
 from ..game.errors import MapTaskError
+from ..game.settings import Role
 from .follower_senses import SteeredFollower
 from .giver_senses import SteeredSpeaker
 from .policy import Policy

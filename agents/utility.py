@@ -9,12 +9,12 @@ from pydantic.dataclasses import dataclass
 from ..game.chance import logistic
 from ..game.compiled import Array, helper, kernel
 from ..game.record import Beliefs
-from ..game.turns import AGAIN, OKAY, UNDO
+from ..game.turns import OKAY
 from .actr import reinforced
 from .context import Contrasting, Search
 from .describe import FEATURE_NAMES, FEATURES, WAYS, WORDS, features_of
 from .incremental import PREFERENCE, select_all
-from .planner import Planner, faults, is_news, says
+from .planner import Planner, faults, is_news, is_verdict, says
 from .protocol import Amount, Memory, Share
 
 WORD_PRICE, FEATURE_CODES = 0.1, tuple(FEATURE_NAMES)
@@ -41,7 +41,7 @@ def update_utilities(views: Array, plans: Array, utilities: Array, rate: float, 
     for i in range(len(views)):
         plan = plans[i]
         if is_news(views[i], plan):
-            voiced = 0 if says(plan.feedback, AGAIN) or says(plan.feedback, UNDO) else plan.voiced
+            voiced = plan.voiced if is_verdict(plan.feedback) else 0
             credit(utilities[i], voiced, faults(plan), remark_rate if says(plan.feedback, OKAY) else rate)
 
 

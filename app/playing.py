@@ -53,8 +53,8 @@ def play(
     """
     from ..agents.names import LEARN
     from ..lab.profiles import Profile
-    from ..lab.rehearsal import rehearse
     from ..lab.session import PERSON, Session, check_players
+    from ..lab.warmup import warm_up
     from .window.play import play as open_window
 
     chosen, pair = choose_maps(settings, file)
@@ -75,7 +75,7 @@ def play(
         return sessions[-1]
 
     try:
-        open_window(role, wildlife, new_session, lambda: rehearse(players, chosen, pair))
+        open_window(role, wildlife, new_session, lambda: warm_up(players, chosen, pair))
     finally:
         for session in sessions:
             print(f"Recorded in {session.recorder and session.recorder.path}")

@@ -53,7 +53,7 @@ def study(
         raise MapTaskError(f"{folder} is a file, not a study's folder: for a design, use --design {folder}")
     if dry_run is not None:
         kept = folder / DESIGN if (folder / DESIGN).exists() else None
-        return rehearse_study(
+        return try_design(
             vacant(folder.absolute().with_name(f"{folder.absolute().name}-dry-run")), design or kept, dry_run
         )
     if resume and not (folder / DESIGN).exists():
@@ -67,16 +67,14 @@ def study(
         try:
             stage.run(procedure.start)
         finally:
-            if (who := procedure.participant) and opened.maps_done(
-                who.name
-            ) < opened.design.practice + opened.design.maps:
+            if (who := procedure.participant) and opened.maps_done(who.name) < opened.design.all_maps:
                 print(f"{who.name} has not finished. To go on: maptask study {folder} --resume {who.name}")
             elif who:
                 print(f"{who.name} has finished. For the data: maptask export {folder}")
     return None
 
 
-def rehearse_study(folder: Path, design: Path | None, participants: int) -> None:
+def try_design(folder: Path, design: Path | None, participants: int) -> None:
     from ..lab.standing import Standing, skim_scores
     from ..lab.study.dry_run import MOST, dry_run
     from ..lab.study.folder import Study

@@ -20,8 +20,8 @@ def main():
     from maptask.app.window.following import Following
     from maptask.app.window.play import Game
     from maptask.app.window.stage import Stage
-    from maptask.lab.rehearsal import rehearse
     from maptask.lab.session import PERSON, Session
+    from maptask.lab.warmup import warm_up
 
     def timed(kind, **fields):
         start = time.perf_counter()
@@ -32,7 +32,7 @@ def main():
         game = Game(
             stage,
             lambda: Session("bayes", PERSON, Quick(), 0, folder=Path(folder)),
-            lambda: rehearse(("bayes", PERSON), Quick(), None),
+            lambda: warm_up(("bayes", PERSON), Quick(), None),
         )
         stage.show(game.start)
         timed(pygame.KEYDOWN, key=pygame.K_RETURN)

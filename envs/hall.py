@@ -13,9 +13,9 @@ from joblib import cpu_count
 
 from ..agents.protocol import Agent
 from ..agents.solo import Solo
-from ..game.acts import Role
 from ..game.compiled import Array
 from ..game.errors import MapTaskError, unknown
+from ..game.settings import Role
 from .display import Display, observation_space
 from .options import read_options
 from .table import LEARNERS, Table

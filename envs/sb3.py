@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from stable_baselines3.common.vec_env import VecEnv
 
-from ..game.acts import Role
 from ..game.compiled import Array
 from ..game.errors import MapTaskError
+from ..game.settings import Role
 from .hall import Hall, Partners
 from .options import DEFAULT_PARTNER, METADATA
 

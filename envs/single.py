@@ -8,8 +8,8 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from ..agents.protocol import Agent, Follower, Speaker
-from ..game.acts import Role
 from ..game.compiled import Array
+from ..game.settings import Role
 from .display import Display, observation_space
 from .options import DEFAULT_PARTNER, METADATA, check_action, read_options
 from .table import Table

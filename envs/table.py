@@ -9,10 +9,9 @@ from ..agents.giver_senses import SteeredSpeaker
 from ..agents.match import Match
 from ..agents.names import make_follower, make_speaker
 from ..agents.protocol import Agent, Follower, Speaker, Steered
-from ..game.acts import Role
 from ..game.compiled import Array, kernel
 from ..game.games import Games
-from ..game.settings import Settings
+from ..game.settings import Role, Settings
 
 LEARNERS: dict[Role, Steered] = {"giver": SteeredSpeaker(), "follower": SteeredFollower()}
 

@@ -7,9 +7,9 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ..game.acts import Role
 from ..game.compiled import Array
 from ..game.errors import MapTaskError
+from ..game.settings import Role
 from .hall import Hall, Partners
 from .options import DEFAULT_PARTNER, METADATA
 

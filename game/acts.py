@@ -117,6 +117,16 @@ class Act(BaseModel):
     species: str | None = None
     part: int = Field(default=0, ge=0, lt=PARTS, exclude_if=lambda part: not part)  # descriptions of it so far
 
+    @property
+    def is_step(self) -> bool:
+        """A whole instruction, which takes the place of any before it."""
+        return self.kind in ("instruct", "retry")
+
+    @property
+    def is_about_map(self) -> bool:
+        """It asks or tells what is on a map, and not where to go."""
+        return self.kind in ("ask", "tell")
+
     @model_validator(mode="after")
     def makes_sense(self) -> Self:
         if self.species is not None and self.species not in BIRD_NAMES:
@@ -128,9 +138,13 @@ class Act(BaseModel):
             raise MapTaskError(
                 f"this {self.kind!r} act takes {' and perhaps '.join(filter(None, listed)) or 'no fields'}"
             )
-        if self.kind in ("instruct", "retry") and len(self.landmarks) != bool(self.side) + (self.side == "between"):
+        if self.is_step and len(self.landmarks) != bool(self.side) + (self.side == "between"):
             raise MapTaskError("the side 'between' takes two landmarks, the others take one, and no side takes none")
         return self
+
+
+def has_kind(acts: Sequence[Act], *kinds: Kind) -> bool:
+    return any(act.kind in kinds for act in acts)
 
 
 def check_turn(acts: Sequence[Act], role: Role) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from .acts import Act, Description
+from .acts import Act, Description, has_kind
 from .guide import definitions, with_article
 from .lexicon import CATEGORIES, DATA, PAGE, START, THING, Value, plural
 
@@ -48,7 +48,7 @@ class Wording:
 
     def hear(self, acts: Sequence[Act], words: Mapping[Value, str] = {}) -> None:
         """The partner's turn, and the words that it used for values."""
-        worked = any(act.kind == "okay" for act in acts)
+        worked = has_kind(acts, "okay")
         kept = {key: each for key, each in self.proven.items() if key not in self.tried}
         self.proven, self.tried, self.streak = kept | (self.tried if worked else {}), {}, (self.streak + 1) * worked
         self.pacts |= words
@@ -76,7 +76,7 @@ class Wording:
         return text
 
     def template_for(self, act: Act, opening: bool) -> str:
-        if act.kind in ("instruct", "retry") and not act.side:
+        if act.is_step and not act.side:
             return "walk_instead" if act.kind == "retry" else "walk"
         if act.kind == "instruct" and (act.distance or act.side in ("around", "past", "until")):
             return "reach"

@@ -20,7 +20,7 @@ Attributes: TypeAlias = dict[str, Value | None]  # None: there, but hidden
 
 SLOTS = 8  # the most attributes that a lexicon can have
 CATEGORY, COLOUR = 0, 1
-ABSENT, HIDDEN = 0, -1
+HIDDEN = -1  # and 0 is for an attribute that a landmark does not have
 # Nouns of every lexicon: any landmark ("the red one"), one that it has no word for, the page, and the route's start.
 THING, UNKNOWN, PAGE, START = "thing", "unknown", "the page", "the start"
 

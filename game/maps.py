@@ -14,6 +14,7 @@ from .errors import MapTaskError, blaming, unknown
 from .files import read_text
 from .geometry import distances_along, inside, to_points
 from .lexicon import BIRD_NAMES, CATEGORIES, IMAP, Attributes, Lexicon, critical_values, respell
+from .settings import Role
 from .species import INDIVIDUALS
 from .views import LARGE, USUAL, Room
 
@@ -158,6 +159,9 @@ class MapPair(Part):
             else each
             for each in self.follower
         ]
+
+    def seen_by(self, role: Role) -> list[Landmark]:
+        return self.giver if role == "giver" else self.seen_by_follower
 
     @property
     def leg_ends(self) -> Array:

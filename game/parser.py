@@ -122,7 +122,7 @@ def tidy(acts: list[Act]) -> list[Act]:
     result: list[Act] = []
     for act in acts:
         last = result[-1] if result else UNCLEAR
-        moving = last.kind in ("instruct", "retry")
+        moving = last.is_step
         if moving and act.kind == "finish":
             act = result.pop().model_copy(update={"stop": True})
         elif moving and not (last.side or last.distance) and act.kind == "instruct" and act.heading == "onward":
@@ -130,7 +130,7 @@ def tidy(acts: list[Act]) -> list[Act]:
         elif last.kind == "no" and act.kind in ("instruct", "retry", "other", "back"):
             result.pop()
             act = act.model_copy(update={"kind": "retry"}) if act.kind == "instruct" else act
-        if result and result[-1].kind in ("instruct", "retry") and act.kind in ("retry", "add"):
+        if result and result[-1].is_step and act.kind in ("retry", "add"):
             first = result.pop()  # put right in the same breath
             act = amended(first, act) if act.kind == "add" else act.model_copy(update={"kind": first.kind})
         if not result or act != result[-1] or moving:

@@ -9,13 +9,13 @@ from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
 
-from .acts import Act, Role, check_turn
+from .acts import Act, check_turn
 from .errors import MapTaskError, blaming
 from .files import check_size, read_text, vacant
 from .lexicon import Attributes
 from .maps import MapPair, Point
 from .scoring import Score
-from .settings import Seed, Settings
+from .settings import Role, Seed, Settings
 from .turns import MAX_STROKE
 
 MEGABYTES = 200

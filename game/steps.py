@@ -1,7 +1,7 @@
 """Phrases into the steps of a route, and steps into instructions. `tokens.py` explains the tags."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -131,3 +131,18 @@ def amended(instruction: Act, addition: Act) -> Act:
     fields["side"] = (fields["side"] or "until") if landmarks else None
     landmarks = (landmarks * 2)[: 1 + (fields["side"] == "between")]
     return instruction.model_copy(update=fields | {"landmarks": tuple(landmarks)})
+
+
+def updated(standing: Act | None, act: Act) -> Act | None:
+    """The instruction under discussion, after one more act."""
+    if act.kind == "add" and standing:
+        return amended(standing, act)
+    return act if act.is_step or act.kind == "add" else standing
+
+
+def standing_in(acts: Iterable[Act]) -> list[Description]:
+    """The landmarks of the instruction that a dialogue has yet to acknowledge."""
+    standing = None
+    for act in acts:
+        standing = None if act.kind == "okay" else updated(standing, act)
+    return list(standing.landmarks) if standing else []

@@ -31,7 +31,7 @@ def without_ink(pair: MapPair) -> MapPair:
     )
 
 
-def stand_in(name: str, follower: bool) -> str:
+def substitute(name: str, follower: bool) -> str:
     """A recorded player if it is one of ours, and otherwise a usual one. A record must never choose code to run."""
     built_in = name.split(",")[0] in (*(FOLLOWERS if follower else SPEAKERS), "ppo")
     return name if built_in else "standard" if follower else "bayes"
@@ -47,7 +47,7 @@ def branch(episode: Episode, index: int, turn: int, speaker: str, ink: bool = Tr
         raise MapTaskError(f"map {index + 1} has {len(played.turns)} turns: branch before its last")
     maps = [*episode.maps[:index], replace(played, turns=played.turns[:turn])]
     pairs = [*(each.pair for each in maps[:-1]), played.pair if ink else without_ink(played.pair)]
-    giver, follower = make_speaker(speaker), stand_in(header.follower, follower=True)
+    giver, follower = make_speaker(speaker), substitute(header.follower, follower=True)
     agents = answering(giver), make_follower(follower)
     session = Session(speaker, follower, Settings(maps=index + 1), header.seed, header.episode, pairs, agents=agents)
     session.relive(maps)

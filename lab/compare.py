@@ -1,12 +1,13 @@
 """Speakers by followers by worlds, all on the same maps."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import product
 
 from ..agents.names import make_follower, make_speaker
 from ..agents.oracle import Oracle
 from ..game.settings import Settings, World
 from .plots import encode, panels
+from .progress import Progress, silent
 from .simulate import Summary, in_batches, play_batch
 from .tally import Tally
 
@@ -20,7 +21,7 @@ def compare(
     episodes: int = 100,
     settings: Settings | None = None,
     seed: int = 0,
-    progress: Callable[[int], object] = id,
+    progress: Progress = silent,
 ) -> Results:
     """Each summary also has `regret`: the cost less the oracle's, taken episode by episode for a tight interval."""
     givers = {name: make_speaker(name) for name in speakers}

@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from ..agents.meaning import Scene
 from ..agents.resolver import BERTH, FALLOFF
-from ..game.acts import POINTS
+from ..game.acts import POINTS, has_kind
 from ..game.compiled import Array
 from ..game.english import name
 from ..game.geometry import resampled, to_points
@@ -51,7 +51,7 @@ def called(landmarks: Sequence[Landmark], which: Sequence[int]) -> str:
     return " and ".join(one(landmarks[i]) for i in which)
 
 
-def overhear(
+def infer_reading(
     scene: Scene, radius: float, step: list[Mention], pen: complex, reply: TurnEvent
 ) -> tuple[list[Candidate], tuple[int, ...]]:
     """A person's candidates are those that fit the words and lie near the pen. They took what their stroke goes by."""
@@ -71,21 +71,21 @@ def exchanges_of(played: PlayedMap, lines: Sequence[Array], explained: bool) -> 
     """One for each turn of the giver's. `lines` are the follower's after each turn. An agent's can be `explained`."""
     pair, turns, twins = played.pair, played.turns, counterparts(played.pair)
     scene, found, step = Scene.of(pair.seen_by_follower, complex(*pair.size), pair.lexicon), [], list[Mention]()
-    steps = [each for each in mentions_of(played) if each.act.kind not in ("ask", "tell")]
+    steps = [each for each in mentions_of(played) if not each.act.is_about_map]
     by_turn = {turn: list(group) for turn, group in groupby(steps, lambda each: each.turn)}
     rivals = {int(each["turn"]): each for each in choices_on(played, steps) if each["opens"]} if explained else {}
     for index in range(0, len(turns), 2):
         said, reply = turns[index], turns[index + 1] if index + 1 < len(turns) else None
         if index in by_turn:  # of several steps in a turn, the last
             step = [each for each in by_turn[index] if each.act is by_turn[index][-1].act]
-        elif any(act.kind in ("instruct", "retry") for act in said.acts):
+        elif any(act.is_step for act in said.acts):
             step = []
         alone = len(by_turn.get(index, step)) == len(step)
         meant = said.meant if said.meant and alone else tuple(each.landmark for each in step)
         candidates, took = (reply.candidates or [], reply.took or ()) if reply else ([], ())
         if reply and reply.candidates is None and step:
-            candidates, took = overhear(scene, pair.radius, step, lines[index][-1], reply)
-        okay = bool(reply and any(act.kind == "okay" for act in reply.acts))
+            candidates, took = infer_reading(scene, pair.radius, step, lines[index][-1], reply)
+        okay = bool(reply and has_kind(reply.acts, "okay"))
         found.append(
             Exchange(
                 meant,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..game.acts import has_kind
 from ..game.compiled import Record
 from ..game.record import Episode, PlayedMap, TurnEvent
 from .mentions import Mention
@@ -62,7 +63,7 @@ def why(played: PlayedMap, index: int, step: Sequence[Mention], choice: Record |
     act, faults = said.acts[-1], {each.attribute for each in played.turns[index - 1].acts if each.attribute}
     cause = f"The {' and '.join(sorted(map(str, faults)))} did not work" if faults else "That was not enough"
     if act.kind == "instruct" and step:
-        repeat = index and any(each.kind == "again" for each in played.turns[index - 1].acts)
+        repeat = index and has_kind(played.turns[index - 1].acts, "again")
         return (
             "It was asked to repeat itself." if repeat else "" if choice is None else why_first(said, step[0], choice)
         )

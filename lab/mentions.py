@@ -20,7 +20,7 @@ from ..game.lexicon import PAGE, START, Lexicon
 from ..game.maps import MapPair
 from ..game.phrases import find_phrases, meanings
 from ..game.record import PlayedMap, TurnEvent
-from ..game.steps import amended
+from ..game.steps import updated
 from ..game.tokens import tags, tokenise
 
 # The chance of being that many legs farther on than at the last expression: for a new instruction, and for the rest.
@@ -60,7 +60,7 @@ class Mention:
 
 def asked_about(acts: Sequence[Act]) -> list[Description]:
     """The descriptions in a turn for which its `meant` has a landmark."""
-    steps = (act for act in acts if act.kind not in ("ask", "tell"))
+    steps = (act for act in acts if not act.is_about_map)
     return [each for act in steps for each in act.landmarks if each.attributes["category"] not in (PAGE, START)]
 
 
@@ -69,12 +69,12 @@ def expressions(turns: list[TurnEvent]) -> Iterator[Mention]:
     for index, turn in enumerate(turns):
         meant, number = list(turn.meant or ()), 0
         for act in turn.acts if turn.role == "giver" else ():
-            whole = amended(standing, act) if act.kind == "add" and standing else act
-            standing = whole if act.kind in ("instruct", "retry", "add") else standing
+            standing = updated(standing, act)
+            whole = standing if standing and act.kind == "add" else act
             for i, (said, description) in enumerate(zip(act.landmarks, whole.landmarks, strict=False)):
                 if said.attributes["category"] not in (PAGE, START):
                     mention, number = Mention(index, number, act, said, description, i > 0), number + 1
-                    if meant and act.kind not in ("ask", "tell"):
+                    if meant and not act.is_about_map:
                         mention.landmark, mention.source = meant.pop(0), "recorded"
                     yield mention
 
@@ -123,9 +123,8 @@ class Itinerary:
             ahead /= ahead.sum()
         for i, mention in enumerate(mentions):
             mention.landmark, mention.sure = int(posteriors[i].argmax()), float(posteriors[i].max())
-            if (
-                mention.second and mentions[i - 1].act is mention.act and mention.source == "inferred"
-            ):  # a pair is two different landmarks
+            if mention.second and mentions[i - 1].act is mention.act and mention.source == "inferred":
+                # A pair is two different landmarks.
                 joint = np.outer(posteriors[i - 1], posteriors[i]) * (1 - np.eye(len(posteriors[i]))) + 1e-300
                 for axis, best in enumerate(np.unravel_index(joint.argmax(), joint.shape)):
                     one = mentions[i - 1 + axis]

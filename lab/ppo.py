@@ -49,6 +49,6 @@ class Network(ActorCriticPolicy):
         return tuple(zip(arrays[::2], arrays[1::2], strict=True))
 
 
-class Learner(PPO):
+class LeanPPO(PPO):
     def _update_info_buffer(self, infos: list[dict[str, Any]], dones: np.ndarray | None = None) -> None:
         """Nothing here reads the result of this pass over every game's info."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..agents.solo import pack_reply
-from ..game.acts import pack
+from ..game.acts import has_kind, pack
 from ..game.compiled import Array
 from ..game.errors import MapTaskError, blaming
 from ..game.games import Games
@@ -38,7 +38,7 @@ def replay(played: PlayedMap) -> Replay:
             else:
                 pack_reply(turn.acts, turn.stroke, games.lexicon, replies[0])
                 games.answer(replies)
-        moved = turn.stroke or any(act.kind == "undo" for act in turn.acts)
+        moved = turn.stroke or has_kind(turn.acts, "undo")
         lines.append(games.line().copy() if moved else lines[-1])
     return Replay(lines, games.score() if games.over[0] else None)
 
@@ -47,7 +47,7 @@ def final_line(played: PlayedMap) -> Array:
     """Quicker than a replay, as the line does not depend on what the giver said."""
     strokes = [[played.pair.start]]
     for turn in played.turns[1::2]:
-        if len(strokes) > 1 and any(act.kind == "undo" for act in turn.acts):
+        if len(strokes) > 1 and has_kind(turn.acts, "undo"):
             strokes.pop()
         strokes += [turn.stroke] if turn.stroke else []
     return to_points(np.clip([point for stroke in strokes for point in stroke], 0, played.pair.size))

@@ -15,7 +15,7 @@ from ..agents.names import LEARN, make_follower, make_speaker
 from ..agents.partners import Mixed
 from ..agents.planner import Planner
 from ..agents.protocol import Follower, Outside, Speaker
-from ..game.acts import Act, Description, Role, unpack
+from ..game.acts import Act, Description, unpack
 from ..game.chance import WORDING, stream_key
 from ..game.compiled import Array, Record
 from ..game.english import Wording
@@ -36,7 +36,8 @@ from ..game.record import (
     ScoreEvent,
     TurnEvent,
 )
-from ..game.settings import ROLES, Settings
+from ..game.settings import ROLES, Role, Settings
+from ..game.steps import standing_in
 from .profiles import Profile
 
 PERSON = "person"
@@ -132,6 +133,10 @@ class Session:
         """For the follower's answer."""
         return len(self.current.turns) % 2 == 1
 
+    @property
+    def standing(self) -> list[Description]:
+        return standing_in(act for turn in self.current.turns for act in turn.acts)
+
     def give(self, text: str | None = None, meant: Sequence[int] | None = None) -> TurnEvent:
         """A person's typed turn, perhaps with the landmarks that they `meant`; or with no text an agent's."""
         if self.over:
@@ -142,11 +147,7 @@ class Session:
         return self.log_turn("giver", match.turns[0], text, meant=meant)
 
     def understand(self, text: str, role: Role) -> list[Act]:
-        """An instruction stands, to be added to, until it has been acknowledged."""
-        standing: Sequence[Description] = ()
-        for act in (act for turn in self.current.turns for act in turn.acts):
-            standing = act.landmarks if act.kind in ("instruct", "retry", "okay") else standing
-        return parse(text, self.games.lexicon, role, standing)
+        return parse(text, self.games.lexicon, role, self.standing)
 
     def answer(self, acts: Sequence[Act] = (), stroke: Sequence[Point] = (), text: str | None = None) -> TurnEvent:
         """A person's reply, with the `text` if they typed it; or with no arguments an agent's."""

@@ -19,6 +19,7 @@ from ..game.games import Games
 from ..game.maps import MapPair
 from ..game.settings import Settings
 from .estimate import Estimate
+from .progress import Progress, silent
 from .session import Session
 from .tally import MENTIONS, WITH_COLOUR, WITH_CRITICAL, Tally
 from .workers import in_processes
@@ -103,7 +104,7 @@ def simulate(
     seed: int = 0,
     pair: MapPair | None = None,
     records: Path | None = None,
-    progress: Callable[[int], object] = id,
+    progress: Progress = silent,
 ) -> Summary:
     """Means over episodes, with 95% margins. Agents given by name can have each episode written into `records`.
 

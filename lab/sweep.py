@@ -1,6 +1,6 @@
 """Training every combination of some settings, on local cores or a Ray cluster."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -10,6 +10,7 @@ from urllib.parse import quote
 from joblib import Parallel, delayed
 
 from ..game.errors import MapTaskError, blaming
+from .progress import Progress, silent
 from .recipe import Recipe, read_toml, tidy_keys
 from .run import SETTINGS, Run
 from .train import train
@@ -47,7 +48,7 @@ def plan_sweep(file: Path | None, seeds: Sequence[int], folder: Path) -> list[Ru
 
 
 def run_sweep(
-    runs: list[Run], jobs: int | None = None, ray: str | None = None, progress: Callable[[int], object] = id
+    runs: list[Run], jobs: int | None = None, ray: str | None = None, progress: Progress = silent
 ) -> list[dict[str, Any]]:
     """Finish each run. Returns their last results, best first."""
     if jobs is not None and jobs < 1:

@@ -1,7 +1,7 @@
 """Training either role with Stable-Baselines3's PPO, into a folder that can be played, read and resumed."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, cast
 
@@ -18,7 +18,8 @@ from ..envs.table import LEARNERS
 from ..game.errors import MapTaskError
 from .checkpoint import restore, store
 from .credit import ByLegs, Credited
-from .ppo import Learner, Network
+from .ppo import LeanPPO, Network
+from .progress import Progress, silent
 from .recipe import Recipe
 from .run import Run
 from .simulate import simulate
@@ -37,7 +38,7 @@ def build(recipe: Recipe) -> PPO:
     check_device(recipe.device)
     env = MapTaskVecEnv(recipe.role, recipe.envs, recipe.partners, **recipe.settings.model_dump())
     credited = Credited(env, recipe.shaping, recipe.gamma)
-    model = Learner(
+    model = LeanPPO(
         Network,
         credited,
         n_steps=recipe.horizon,
@@ -69,7 +70,7 @@ def evaluate(agent: Any, recipe: Recipe) -> dict[str, float]:
     return {name: float(np.mean([each[name] for each in summaries])) for name in summaries[0].measures}
 
 
-def advance(model: PPO, recipe: Recipe, first: int, last: int, progress: Callable[[int], object]) -> None:
+def advance(model: PPO, recipe: Recipe, first: int, last: int, progress: Progress) -> None:
     """Make updates `first` to `last`. Only the seed and the checkpoint decide them, so resuming changes nothing."""
     seed = np.random.SeedSequence([recipe.seed, first]).generate_state(1).item()
     model.set_random_seed(seed)
@@ -104,7 +105,7 @@ def lean_torch() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def train(run: Run, progress: Callable[[int], object] = id) -> float:
+def train(run: Run, progress: Progress = silent) -> float:
     """Take a run from its last checkpoint to its end. Returns the baseline's cost per leg on the same unseen maps.
 
     `progress` is told how many updates are done.

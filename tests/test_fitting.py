@@ -7,7 +7,7 @@ from maptask.agents.names import make_speaker
 from maptask.game.settings import Settings
 from maptask.lab.fitting import likelihoods
 from maptask.lab.fitting.fit import gather, rank
-from maptask.lab.fitting.models import LEARNERS
+from maptask.lab.fitting.models import ADAPTIVE
 from maptask.lab.session import Session
 from maptask.lab.simulate import play_recorded
 
@@ -21,7 +21,7 @@ def evidence(speaker, maps=4, seed=0):
 @pytest.mark.parametrize("speaker", ["utility,noise=0.15", "participant", "guhe"])
 def test_a_likelihood_is_that_of_the_speaker_itself(speaker):
     """Over all the sets that it could say, chances sum to 1; and each set is said as often as they predict."""
-    found, agent, learner = evidence(speaker, 8), make_speaker(speaker), LEARNERS[speaker.split(",")[0]]
+    found, agent, learner = evidence(speaker, 8), make_speaker(speaker), ADAPTIVE[speaker.split(",")[0]]
     values = np.array([getattr(agent, name) for name in (*learner.bounds, *learner.variants[0])], float)
     said, expected = Counter(found.choices["ways"][found.open].tolist()), np.zeros((16, len(found.choices)))
     for ways, row in enumerate(expected):

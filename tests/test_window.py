@@ -12,7 +12,7 @@ import pytest
 from maptask.app.window.following import Following
 from maptask.app.window.giving import Giving
 from maptask.app.window.play import Game
-from maptask.app.window.results import Reveal, Summary
+from maptask.app.window.results import Ending, Reveal
 from maptask.app.window.review import Review
 from maptask.app.window.stage import Stage
 from maptask.app.window.viewer import Viewer
@@ -87,7 +87,7 @@ def test_a_whole_game_by_mouse(person, stage):
         person.follow_route()
         assert isinstance(stage.screen, Reveal) and not stage.screen.score.missed
         person.press(pygame.K_RETURN)
-    assert isinstance(stage.screen, Summary) and stage.screen.standing.stars == 3
+    assert isinstance(stage.screen, Ending) and stage.screen.standing.stars == 3
     assert verify(Episode.load(next(Path("records").iterdir()))) == []
     person.press(pygame.K_RETURN)
     assert isinstance(stage.screen, Following) and len(list(Path("records").iterdir())) == 2
@@ -220,3 +220,19 @@ def test_no_display_gets_one_line(monkeypatch):
     script = Path(__file__).parents[1] / "play.py"
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60, check=False)
     assert done.returncode == 2 and done.stderr.splitlines() == [done.stderr.strip()] and "no display" in done.stderr
+
+
+@pytest.mark.parametrize(("screen", "players"), [(Following, ("utility", PERSON)), (Giving, (PERSON, "standard"))])
+def test_a_half_typed_line_outlives_a_resize_and_page_keys_scroll(stage, screen, players):
+    session, person = Session(*players, SETTINGS, 5), Person(stage)
+    stage.show(screen(stage, session, lambda: None))
+    for _ in range(3):
+        stage.screen.entry.focus()
+        person.type("hello")
+    stage.screen.entry.focus()
+    person.send(pygame.TEXTINPUT, text="the red")
+    pygame.display.set_mode((1000, 600), pygame.RESIZABLE)
+    person.send(pygame.TEXTINPUT, text=" one")
+    assert stage.size == (1000, 600) and stage.screen.entry.get_text() == "the red one"
+    person.press(pygame.K_PAGEUP, pygame.K_PAGEUP, pygame.K_PAGEDOWN)
+    assert stage.screen.scrolled == 1

@@ -138,9 +138,8 @@ class Tracer:
 
 def polished(line: Array, priors: Priors) -> Array:
     def smoothed(line: Array, width: float) -> Array:  # mirrored through its ends, which so stay put
-        return gaussian_filter1d(np.pad(line, POINTS - 1, "reflect", reflect_type="odd"), width)[
-            POINTS - 1 : 1 - POINTS
-        ]
+        mirrored = np.pad(line, POINTS - 1, "reflect", reflect_type="odd")
+        return gaussian_filter1d(mirrored, width)[POINTS - 1 : 1 - POINTS]
 
     line = smoothed(resampled(line, POINTS), priors.blur)
     line += priors.bold * (line - smoothed(line, priors.broad))

@@ -1,7 +1,7 @@
 """A record as a GIF: the viewer's picture, a frame a turn."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from ...game.drawing.style import BACKDROP
 from ...game.errors import MapTaskError
 from ...game.files import replace_file
 from ...game.record import Episode
+from ...lab.progress import Progress, silent
 from .canvas import HEIGHT, WIDTH, Canvas
 from .review import Review
 from .viewer import PACE
@@ -19,7 +20,7 @@ from .viewer import PACE
 MOST_FRAMES, SHOWN = 600, 630  # the rows below have only the viewer's controls
 
 
-def write_gif(episode: Episode, path: Path, progress: Callable[[int], object] = id) -> None:
+def write_gif(episode: Episode, path: Path, progress: Progress = silent) -> None:
     review, canvas = Review(episode), Canvas(pygame.Surface((WIDTH, HEIGHT)))
     if review.last >= MOST_FRAMES:
         raise MapTaskError(f"a GIF holds {MOST_FRAMES} turns, and this has {review.last:,}: pick a map with --only")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pygame
 
+from ...game.acts import has_kind
 from ...game.drawing.paper import shaded
 from ...game.drawing.style import BACKDROP, HIT, INK, MISS, MUTED, PAPER, TEXT, WHITE, blend
 from ...game.record import Beliefs, TurnEvent
@@ -28,7 +29,7 @@ class BeliefPanel:
         """If `discreet`, the heat map waits for a leg to end: a new blot on it would give the landmark away."""
         self.beliefs = turns[-1].beliefs if turns else None
         self.changes, self.reason = last_change(turns)
-        closed = [turn for turn in turns if not discreet or any(act.kind == "okay" for act in turn.acts)]
+        closed = [turn for turn in turns if not discreet or has_kind(turn.acts, "okay")]
         beliefs = (closed or turns[:1])[-1].beliefs if turns else None
         self.ink, self.heat = beliefs.ink if beliefs else None, None
 

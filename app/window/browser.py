@@ -73,7 +73,7 @@ class Browser(Screen):
             self.move(-event.y)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             canvas, first = self.stage.canvas, self.chosen // ROWS * ROWS
-            row = int(((event.pos[1] - canvas.origin.y) / canvas.unit - TOP) // ROW)
+            row = int((canvas.locate(event.pos).y - TOP) // ROW)
             if 0 <= row < min(ROWS, len(self.paths) - first):
                 self.chosen = first + row
                 self.watch()

@@ -1,5 +1,6 @@
 """Drawing on the window. Screens are laid out on 1280 by 720 points, and drawn at the window's real scale."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -51,6 +52,10 @@ class Canvas:
 
     def at(self, x: float, y: float) -> pygame.Vector2:
         return self.origin + pygame.Vector2(x, y) * self.unit
+
+    def locate(self, pixel: Sequence[float] | pygame.Vector2) -> pygame.Vector2:
+        """The inverse of `at`."""
+        return (pygame.Vector2(pixel) - self.origin) / self.unit
 
     def rect(self, box: Box) -> pygame.Rect:
         return pygame.Rect(self.at(*box[:2]), (self.pixels(box[2]), self.pixels(box[3])))

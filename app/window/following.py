@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 import pygame
 import pygame_gui
 from pygame_gui.elements import UIButton
 
-from ...game.acts import Act
+from ...game.acts import Act, has_kind
 from ...game.drawing.style import MUTED, PEN, TEXT
 from ...game.english import say
 from ...game.geometry import to_pairs
@@ -17,9 +16,9 @@ from ...lab.session import Session
 from .beliefs import BeliefPanel
 from .canvas import Canvas
 from .notes import FieldNotes
-from .pen import ARROWS, Pad
+from .pen import ARROWS, Pad, tab_from
 from .stage import Screen, Stage
-from .transcript import draw_transcript
+from .transcript import draw_transcript, scroll
 
 INKED = Act(kind="hidden", attribute="colour")
 REPLIES = (
@@ -68,7 +67,7 @@ class Following(Screen):
         if not self.session.waiting:
             self.session.give()
         self.panel.follow(self.session.current.turns, discreet=True)
-        self.notes = FieldNotes(self.session.episode) if self.pad.pair.wildlife else None
+        self.notes = FieldNotes(self.session) if self.pad.pair.wildlife else None
 
     def build(self, canvas: Canvas) -> None:
         shift = 0 if self.panel_open or self.notes else (PANEL + 20) / 2
@@ -125,7 +124,7 @@ class Following(Screen):
         self.entry.unfocus()
         if text:
             acts = self.session.understand(text, "follower")
-            okay = any(act.kind == "okay" for act in acts)
+            okay = has_kind(acts, "okay")
             self.reply(acts, (self.pad.lift() or [self.pad.pen]) if okay else [], text)
 
     def undo(self) -> None:
@@ -141,21 +140,17 @@ class Following(Screen):
         if landmark is not None:
             pad, canvas = self.pad, self.stage.canvas
             below = pad.spots[landmark] * pad.scale + 1.35j * pad.pair.radius * pad.scale
-            x, y = (pygame.Vector2(below.real, below.imag) + pad.area.topleft - canvas.origin) / canvas.unit
+            x, y = canvas.locate(pygame.Vector2(below.real, below.imag) + pad.area.topleft)
             acts = remarks_on(pad.pair.seen_by_follower[landmark])
             if y + 38 * len(acts) > 710:
                 y -= 38 * len(acts) + 2.7 * pad.pair.radius * pad.scale / canvas.unit
             for i, act in enumerate(acts):
                 width = max(170, 40 + canvas.text(label(act), 15).width / canvas.unit + 20)
-                box = (max(4, x - width / 2), y + 38 * i, width, 36)
-                self.menu.append(self.stage.button(f"{label(act)} ({i + 1})", box, partial(self.remark, act), 49 + i))
-
-    def choose_next(self, step: int) -> None:
-        """Go through the landmarks from the pen outward."""
-        order = np.abs(self.pad.spots - self.pad.pen).argsort().tolist()
-        self.choose(order[0 if self.chosen is None else (order.index(self.chosen) + step) % len(order)])
+                box, key = (max(4, x - width / 2), y + 38 * i, width, 36), pygame.K_1 + i
+                self.menu.append(self.stage.button(f"{label(act)} ({i + 1})", box, partial(self.remark, act), key))
 
     def handle(self, event: pygame.Event) -> None:
+        self.scrolled = scroll(self.scrolled, event, self.session.current.turns)
         pad = self.pad
         if event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED:
             self.send(event.text.strip())
@@ -174,15 +169,13 @@ class Following(Screen):
             else:
                 self.choose(pad.landmark_at(pad.pressed))
                 pad.pressed = None
-        elif event.type == pygame.MOUSEWHEEL:
-            self.scrolled = min(max(0, self.scrolled + event.y), len(self.session.current.turns) // 2)
         elif event.type == pygame.KEYUP:
             pad.held.discard(event.key)
         elif event.type == pygame.KEYDOWN and event.key in ARROWS:
             self.choose(None)
             pad.press_arrow(event.key)
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_TAB:
-            self.choose_next(-1 if event.mod & pygame.KMOD_SHIFT else 1)
+            self.choose(tab_from(pad.pen, pad.spots, self.chosen, event))
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
             self.choose(None)
             self.entry.unfocus()

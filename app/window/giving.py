@@ -15,8 +15,9 @@ from ...game.geometry import to_points
 from ...lab.mentions import asked_about
 from ...lab.session import Session
 from .canvas import Canvas
+from .pen import tab_from
 from .stage import Screen, Stage
-from .transcript import draw_transcript
+from .transcript import draw_transcript, scroll
 
 # None has a feature in it, which would prime the participants of a study.
 EXAMPLES = (
@@ -46,7 +47,7 @@ class Giving(Screen):
     ) -> None:
         super().__init__(stage)
         self.session, self.then, self.panel_open, self.ask_meant = session, then, panel, ask_meant
-        self.practice, self.scrolled, self.draft = False, 0, ""
+        self.practice, self.scrolled = False, 0
         self.spots = to_points([each.at for each in session.current.pair.giver])
         self.unsent, self.described, self.meant = "", list[Description](), list[int]()
         self.pointed: int | None = None
@@ -56,7 +57,7 @@ class Giving(Screen):
         pair, button = self.session.current.pair, self.stage.button
         self.area, self.scale = canvas.fit(pair.size, (20, 20, 492, 680))
         self.clean = draw_page(pair, "giver", self.scale)
-        self.entry = self.stage.entry((LEFT, 654, COLUMN, 46), "Type, and press Enter", self.draft)
+        self.entry = self.stage.entry((LEFT, 654, COLUMN, 46), "Type, and press Enter")
         if self.panel_open is not None:
             words = f"{'Hide' if self.panel_open else 'Show'} what it understood (F1)"
             button(words, (PANEL, 606, 280, 42), lambda: self.toggle("panel_open"), pygame.K_F1)
@@ -96,12 +97,8 @@ class Giving(Screen):
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             gaps = np.abs(self.spots - complex(*(pygame.Vector2(event.pos) - self.area.topleft)) / self.scale)
             self.pick(int(gaps.argmin()) if gaps.min() < 1.3 * self.session.current.pair.radius else None)
-        elif event.type == pygame.KEYDOWN and event.key == pygame.K_TAB:  # outward from the last that was meant
-            order, step = (
-                np.abs(self.spots - self.last_meant).argsort().tolist(),
-                -1 if event.mod & pygame.KMOD_SHIFT else 1,
-            )
-            self.pointed = order[0 if self.pointed is None else (order.index(self.pointed) + step) % len(order)]
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_TAB:
+            self.pointed = tab_from(self.last_meant, self.spots, self.pointed, event)
             self.redraw()
         elif event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
             self.pick(self.pointed)
@@ -114,6 +111,7 @@ class Giving(Screen):
             self.go_on()
 
     def handle(self, event: pygame.Event) -> None:
+        self.scrolled = scroll(self.scrolled, event, self.session.current.turns)
         if self.unsent:
             self.point(event)
         elif event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED and event.text.strip():
@@ -121,11 +119,8 @@ class Giving(Screen):
             self.unsent = event.text.strip()
             self.described = asked_about(self.session.understand(self.unsent, "giver")) if self.ask_meant else []
             self.go_on()
-        elif event.type == pygame.MOUSEWHEEL:
-            self.scrolled = min(max(0, self.scrolled + event.y), len(self.session.current.turns) // 2)
 
     def update(self, seconds: float) -> bool:
-        self.draft = self.entry.get_text()
         if not (self.entry.is_focused or self.unsent):
             self.entry.focus()
         return False

@@ -5,29 +5,23 @@ from functools import cached_property
 from ...game.acts import Act
 from ...game.drawing.page import picture_of
 from ...game.drawing.style import MUTED, PAPER, TEXT
-from ...game.english import say
+from ...game.guide import with_article
 from ...game.lexicon import BIRD_NAMES
 from ...game.maps import Landmark
-from ...game.record import Episode, TurnEvent
+from ...lab.session import Session
 from .canvas import Box, Canvas
-
-
-def names_in(turn: TurnEvent) -> list[str]:
-    kinds = (each.attributes.get("kind") for act in turn.acts for head in act.landmarks for each in head.chain)
-    return [str(kind) for kind in kinds if kind in BIRD_NAMES]
 
 
 class FieldNotes:
     """`named` are the species in the instruction that stands. Their notes come first."""
 
-    def __init__(self, episode: Episode) -> None:
-        self.said, self.named = dict[str, dict[int, str]](), list[str]()
-        for turn in (turn for played in episode.maps for turn in played.turns[::2]):
-            act = turn.acts[-1]
-            if act.kind == "define":
+    def __init__(self, session: Session) -> None:
+        kinds = (each.attributes.get("kind") for head in session.standing for each in head.chain)
+        self.said, self.named = dict[str, dict[int, str]](), [str(kind) for kind in kinds if kind in BIRD_NAMES]
+        for turn in (turn for played in session.episode.maps for turn in played.turns[::2]):
+            if (act := turn.acts[-1]).kind == "define":
                 description = turn.text.split(" is ", 1)[-1].removeprefix("also ")
                 self.said.setdefault(str(act.species), {})[act.part] = description
-            self.named = list(dict.fromkeys(self.named * (act.kind not in ("instruct", "retry")) + names_in(turn)))
 
     @cached_property
     def question(self) -> Act | None:
@@ -40,7 +34,8 @@ class FieldNotes:
         """The question, short enough for a button."""
         if not self.question:
             return "What’s that?"
-        return say([self.question]).replace("Tell me more about the", "More:").rstrip(".")
+        species = str(self.question.species)
+        return f"More: {species}" if self.question.part else f"What’s {with_article(species)}?"
 
     def draw(self, canvas: Canvas, box: Box, bird: Landmark | None) -> None:
         canvas.card(box)

@@ -82,11 +82,11 @@ class Naming(Screen):
 
     def __init__(self, stage: Stage, title: str, shown: Attributes, tries: int, then: Callable[[str], None]) -> None:
         super().__init__(stage)
-        self.title, self.shown, self.tries, self.then, self.draft = title, shown, tries, then, ""
+        self.title, self.shown, self.tries, self.then = title, shown, tries, then
 
     def build(self, canvas: Canvas) -> None:
         self.picture = sprite(self.shown, canvas.pixels(100))
-        self.entry = self.stage.entry((440, 540, 400, 48), "Type, and press Enter", self.draft)
+        self.entry = self.stage.entry((440, 540, 400, 48), "Type, and press Enter")
         self.entry.focus()
 
     def handle(self, event: pygame.Event) -> None:
@@ -94,7 +94,6 @@ class Naming(Screen):
             self.then(event.text.strip())
 
     def update(self, seconds: float) -> bool:
-        self.draft = self.entry.get_text()
         if not self.entry.is_focused:
             self.entry.focus()
         return False

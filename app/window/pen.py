@@ -17,6 +17,12 @@ SPEED, TAP, GRAIN, CLICK = 20.0, 1.0, 0.35, 1.2
 REPEAT_DELAY = 0.15  # seconds
 
 
+def tab_from(origin: complex, spots: Array, current: int | None, event: pygame.Event) -> int:
+    """Tab goes through the landmarks from the origin outward, and with Shift comes back."""
+    order, step = np.abs(spots - origin).argsort().tolist(), -1 if event.mod & pygame.KMOD_SHIFT else 1
+    return order[0 if current is None else (order.index(current) + step) % len(order)]
+
+
 class Pad:
     """`stroke` is what has been drawn since the last reply. It goes on from the end of `line`."""
 

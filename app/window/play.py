@@ -8,24 +8,24 @@ from ...lab.session import Session
 from ...lab.standing import Standing, best_before
 from .following import Following
 from .giving import Giving
-from .results import Reveal, Summary
+from .results import Ending, Reveal
 from .stage import Stage, in_background
 from .start import Start
 
 
 class Game:
-    """`rehearse` plays an unrecorded turn, so that all compiling is over before the person starts."""
+    """`warm_up` plays an unrecorded turn, so that all compiling is over before the person starts."""
 
     def __init__(
         self,
         stage: Stage,
         new_session: Callable[[], Session],
-        rehearse: Callable[[], object],
+        warm_up: Callable[[], object],
         role: Role = "follower",
         wildlife: bool = False,
     ) -> None:
         self.stage, self.new_session, self.role, self.panel_open = stage, new_session, role, role == "follower"
-        self.start = Start(stage, "wildlife" if wildlife else role, in_background(rehearse), self.begin)
+        self.start = Start(stage, "wildlife" if wildlife else role, in_background(warm_up), self.begin)
 
     def begin(self) -> None:
         self.session = self.new_session()
@@ -45,12 +45,12 @@ class Game:
 
     def go_on(self) -> None:
         if self.session.finished:
-            self.stage.show(Summary(self.stage, self.session.episode, self.best.result(), self.begin))
+            self.stage.show(Ending(self.stage, self.session.episode, self.best.result(), self.begin))
         else:
             self.session.turn_page()
             self.follow()
 
 
-def play(role: Role, wildlife: bool, new_session: Callable[[], Session], rehearse: Callable[[], object]) -> None:
+def play(role: Role, wildlife: bool, new_session: Callable[[], Session], warm_up: Callable[[], object]) -> None:
     with Stage() as stage:
-        stage.run(Game(stage, new_session, rehearse, role, wildlife).start)
+        stage.run(Game(stage, new_session, warm_up, role, wildlife).start)

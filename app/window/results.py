@@ -74,7 +74,7 @@ class Reveal(Screen):
             canvas.put(canvas.text(name, 16), 1062, 464 + 34 * i, "midleft")
 
 
-class Summary(Screen):
+class Ending(Screen):
     def __init__(self, stage: Stage, episode: Episode, best: Standing | None, again: Callable[[], None]) -> None:
         super().__init__(stage)
         self.episode, self.best, self.again, self.panel = episode, best, again, BeliefPanel()
@@ -104,16 +104,8 @@ class Summary(Screen):
         canvas.put(canvas.text(words, 17, colour, colour == HIT), 405, 470, "center")
         canvas.put(canvas.text("The game is saved: watch it with maptask replay.", 14, MUTED), 405, 556, "center")
         canvas.card((650, 90, 450, 500))
-        canvas.put(
-            canvas.text(
-                "How you described" if self.episode.header.speaker == PERSON else "What the speaker learned about you",
-                22,
-                TEXT,
-                True,
-            ),
-            680,
-            118,
-        )
+        title = "How you described" if self.episode.header.speaker == PERSON else "What the speaker learned about you"
+        canvas.put(canvas.text(title, 22, TEXT, True), 680, 118)
         top = self.panel.draw_bars(canvas, 680, 166, 390) + 20 if self.panel.beliefs else 170
         for lesson in self.lessons:
             top += 10 + canvas.put(canvas.text(lesson, 17, TEXT, False, 390), 680, top)

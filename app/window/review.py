@@ -88,7 +88,7 @@ class Review:
         for i, chance in dict(reversed(self.moment.candidates)).items():
             across, down = pair.follower[i].at
             over = pygame.Vector2(across, max(16 * canvas.unit / scale, down - 1.3 * pair.radius))
-            x, y = (over * scale + area.topleft - canvas.origin) / canvas.unit
+            x, y = canvas.locate(over * scale + area.topleft)
             canvas.plate((x - 19, y - 15, 38, 17), WHITE, 8)
             canvas.put(canvas.text(f"{chance:.0%}", 12, TEXT, True), x, y - 7, "center")
 

@@ -70,6 +70,7 @@ class Stage:
         self.size, self.running, self.idle = (0, 0), True, 0.0
         self.actions: dict[UIButton, Action] = {}
         self.keys: dict[int, list[UIButton]] = {}
+        self.typing: UITextEntryLine | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -80,14 +81,18 @@ class Stage:
     def show(self, screen: Screen) -> None:
         surface = pygame.display.get_surface()
         assert surface is not None
+        draft = self.typing if self.typing and screen is self.screen else None
+        text, focused = (draft.get_text(), draft.is_focused) if draft else ("", False)
         self.screen, self.canvas, self.idle = screen, Canvas(surface), 0.0
         if surface.size != self.size:
             self.size = surface.size
             self.manager = pygame_gui.UIManager(self.size, theme(self.canvas), enable_live_theme_updates=False)
         self.manager.clear_and_reset()
-        self.actions, self.keys = {}, {}
-        self.typing: UITextEntryLine | None = None
+        self.actions, self.keys, self.typing = {}, {}, None
         screen.build(self.canvas)
+        if self.typing and (text or focused):  # a line half typed outlives a change of size
+            self.typing.set_text(text)
+            self.typing.focus()
 
     def button(
         self, label: str, box: Box, action: Action, *keys: int, main: bool = False, chosen: bool = False
@@ -101,9 +106,9 @@ class Stage:
             self.keys.setdefault(key, []).insert(0, button)
         return button
 
-    def entry(self, box: Box, hint: str, text: str = "") -> UITextEntryLine:
+    def entry(self, box: Box, hint: str) -> UITextEntryLine:
         """While it has the focus, letters and Enter go to it and are no shortcuts."""
-        self.typing = UITextEntryLine(self.canvas.rect(box), self.manager, initial_text=text, placeholder_text=hint)
+        self.typing = UITextEntryLine(self.canvas.rect(box), self.manager, placeholder_text=hint)
         self.typing.set_text_length_limit(LONGEST_TYPED)
         return self.typing
 

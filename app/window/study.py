@@ -9,10 +9,10 @@ from ...game.errors import MapTaskError
 from ...game.lexicon import Attributes
 from ...game.record import MarkEvent
 from ...game.settings import Role, Settings
-from ...lab.rehearsal import rehearse
 from ...lab.session import PERSON
 from ...lab.study.folder import Participant, Study
 from ...lab.study.naming import next_picture, submit
+from ...lab.warmup import warm_up
 from .following import Following
 from .giving import Giving
 from .notices import Naming, Notice, Option, Waiting
@@ -26,14 +26,14 @@ class Procedure:
     def __init__(self, stage: Stage, study: Study, participant: Participant | None = None) -> None:
         self.stage, self.study, self.design, self.participant = stage, study, study.design, participant
         self.role: Role | None = None
-        self.start: Screen = Waiting(stage, self.rehearse, self.open)
+        self.start: Screen = Waiting(stage, self.warm_up, self.open)
 
-    def rehearse(self) -> None:
+    def warm_up(self) -> None:
         for players in ((self.design.speaker, PERSON), (PERSON, self.design.follower)):
-            rehearse(players, Settings(world=self.design.world), self.design.blocks(0)[0].pairs()[0])
+            warm_up(players, Settings(world=self.design.world), self.design.blocks(0)[0].pairs()[0])
 
-    def open(self, rehearsed: Future) -> None:
-        rehearsed.result()
+    def open(self, warmed: Future) -> None:
+        warmed.result()
         self.resume() if self.participant else self.reception()
 
     def tell(self, title: str, text: str, then: Action, label: str = "Continue") -> None:
@@ -41,7 +41,7 @@ class Procedure:
 
     def reception(self, fault: str = "") -> None:
         """For the experimenter, if anyone has not finished."""
-        waiting, total = list(self.study.unfinished().items())[-OFFERED:], self.design.practice + self.design.maps
+        waiting, total = list(self.study.unfinished().items())[-OFFERED:], self.design.all_maps
         if not waiting:
             return self.consent()
         lines = [f"{name} stopped after {done} of {total} maps, practice included." for name, done in waiting]

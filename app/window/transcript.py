@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import pygame
+
 from ...game.drawing.style import BACKDROP, INK, MUTED, PEN, TEXT, WHITE, blend
 from ...game.record import TurnEvent
 from ...game.settings import Role
@@ -9,6 +11,15 @@ from .canvas import Box, Canvas
 
 MARGIN, PADDING = 14, 10
 THEIRS, OURS = blend(WHITE, BACKDROP, 0.45), blend(WHITE, PEN, 0.13)
+
+
+def scroll(back: int, event: pygame.Event, turns: Sequence[TurnEvent]) -> int:
+    """How many exchanges `back` the dialogue is shown, once the wheel or the page keys have had their effect."""
+    if event.type == pygame.MOUSEWHEEL:
+        back += event.y
+    elif event.type == pygame.KEYDOWN:
+        back += (event.key == pygame.K_PAGEUP) - (event.key == pygame.K_PAGEDOWN)
+    return min(max(0, back), max(0, len(turns) - 1) // 2)
 
 
 def draw_transcript(

@@ -10,7 +10,7 @@ from ...game.drawing.picture import draw_result
 from ...game.drawing.style import MISS, MUTED, TEXT
 from ...game.errors import MapTaskError
 from ...game.record import Episode, PlayedMap
-from ...lab.branch import branch, stand_in
+from ...lab.branch import branch, substitute
 from ...lab.replay import final_line
 from .canvas import Canvas
 from .stage import Screen, Stage, in_background
@@ -24,7 +24,7 @@ class WhatIf(Screen):
         super().__init__(stage)
         self.episode, self.index, self.turn, self.leave = episode, index, turn - turn % 2, leave
         self.was = episode.maps[index], final_line(episode.maps[index])
-        same = stand_in(episode.header.speaker, follower=False)
+        same = substitute(episode.header.speaker, follower=False)
         self.ask(next(name for name in SPEAKERS if name != same), ink=True)
 
     def ask(self, speaker: str, ink: bool) -> None:

@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from ..acts import Role
 from ..compiled import Array
 from ..geometry import to_pairs
 from ..maps import MapPair
+from ..settings import Role
 from .lines import draw_ring
 from .page import draw_page
 from .style import BACKDROP, MISS, PEN, TEXT, WHITE, font

@@ -3,10 +3,10 @@
 import numpy as np
 import pygame
 
-from ..acts import Role
 from ..compiled import Array
 from ..geometry import to_points
 from ..maps import Landmark, MapPair
+from ..settings import Role
 from .labels import Labeller
 from .lines import draw_line
 from .outlines import ring, spaced
@@ -28,10 +28,6 @@ def draw_page(pair: MapPair, role: Role, scale: float) -> pygame.Surface:
     return page
 
 
-def landmarks_of(pair: MapPair, role: Role) -> list[Landmark]:
-    return pair.giver if role == "giver" else pair.seen_by_follower
-
-
 def picture_of(landmark: Landmark, radius: float) -> pygame.Surface:
     """A bird of `wildlife` has more to be seen than the others, and more room round it, so it is drawn larger."""
     return (
@@ -42,7 +38,7 @@ def picture_of(landmark: Landmark, radius: float) -> pygame.Surface:
 def draw_land(pair: MapPair, role: Role, scale: float) -> pygame.Surface:
     """Paper, ink and landmarks."""
     page = blank((round(pair.size[0] * scale), round(pair.size[1] * scale))).copy()
-    landmarks = landmarks_of(pair, role)
+    landmarks = pair.seen_by(role)
     if role == "follower" and pair.ink:
         spots = to_points([each.at for each in landmarks])
         spill(page, [to_points(blot) for blot in pair.ink], spots, pair.radius, scale)
@@ -54,7 +50,7 @@ def draw_land(pair: MapPair, role: Role, scale: float) -> pygame.Surface:
 
 def draw_words(page: pygame.Surface, pair: MapPair, role: Role, scale: float, route: Array | None) -> None:
     """Names and START; and STOP, if the page shows a `route`."""
-    landmarks, start = landmarks_of(pair, role), complex(*pair.start)
+    landmarks, start = pair.seen_by(role), complex(*pair.start)
     reaches = pair.radius * np.array([0.4 if each.named else 0.9 for each in landmarks])
     busy = [to_points([each.at for each in landmarks])[:, None] + reaches[:, None] * FOOTPRINT, start + FOOTPRINT]
     if route is not None:

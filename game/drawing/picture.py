@@ -7,14 +7,13 @@ from pathlib import Path
 
 import pygame
 
-from ..acts import Role
 from ..compiled import Array
 from ..errors import MapTaskError
 from ..files import unused
 from ..geometry import to_points
 from ..maps import Landmark, MapPair
 from ..scoring import Score
-from ..settings import ROLES
+from ..settings import ROLES, Role
 from .lines import WIDTH, draw_dot, draw_line
 from .outlines import path
 from .page import draw_land, draw_page, draw_words

@@ -1,7 +1,6 @@
 """Pictures and captions for each class: generated birds, or a user's own."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -15,6 +14,7 @@ from ...game.drawing.plumage import draw_bird
 from ...game.errors import MapTaskError
 from ...game.files import read_text
 from ...game.species import SPECIES, STRANGERS, individual
+from ..progress import Progress, silent
 from .captions import caption
 
 SIDE, PICTURES, CAPTIONS = 64, 40, 5  # pixels; generated for each species; and for each picture
@@ -56,7 +56,7 @@ def tidy(text: str) -> str:
     return " ".join(re.findall(r"\w+|,", text.lower())[:LONGEST])
 
 
-def generate(seed: int, pictures: int = PICTURES, progress: Callable[[float], object] = id) -> Corpus:
+def generate(seed: int, pictures: int = PICTURES, progress: Progress = silent) -> Corpus:
     """The species are always the same, and the seed draws the individuals."""
     chance, drawn, captions = Random(seed), [], []
     for species in range(SPECIES):

@@ -40,9 +40,8 @@ class Decoder(nn.Module):
     def forward(self, topics: Tensor, tokens: Tensor, past: Past | None = None) -> Tensor:
         """Logits for the word after each. With a `past`, which it extends, only the last token is new."""
         first = 0 if past is None else tokens.shape[1] - 1
-        states = (
-            self.words(tokens[:, first:]) + self.places.weight[first : tokens.shape[1]] + self.topic(topics)[:, None]
-        )
+        places = self.places.weight[first : tokens.shape[1]]
+        states = self.words(tokens[:, first:]) + places + self.topic(topics)[:, None]
         past = past or [None] * DEPTH
         for i, block in enumerate(self.blocks):
             states, past[i] = block(states, past[i])

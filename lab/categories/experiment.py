@@ -11,11 +11,11 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
+from ..progress import Progress, silent
 from .corpus import Corpus
 from .generator import REPRESENTATIONS, Decoding, Generator
 from .interpreter import LESSON, Interpreter
 from .metrics import Metrics
-from .networks import Progress
 
 STEPS = {"see": 350, "speak": 2200, "imagine": 300, "interpret": 700, "coach": 80}
 SHARES = {"see": 0.12, "speak": 0.4, "imagine": 0.04, "interpret": 0.32, "coach": 0.12}  # of the time
@@ -31,12 +31,12 @@ class Pair:
     interpreter: Interpreter
 
 
-def train_interpreter(training: Corpus, seed: int, steps: int, progress: Progress = id) -> Interpreter:
+def train_interpreter(training: Corpus, seed: int, steps: int, progress: Progress = silent) -> Interpreter:
     torch.manual_seed(seed)
     return Interpreter(training.seen(), steps, progress)
 
 
-def train_pair(training: Corpus, seed: int, effort: float = 1.0, progress: Progress = id) -> Pair:
+def train_pair(training: Corpus, seed: int, effort: float = 1.0, progress: Progress = silent) -> Pair:
     def stage(name: str) -> tuple[int, Progress]:
         return max(2, round(effort * STEPS[name])), lambda share: progress(SHARES[name] * share)
 

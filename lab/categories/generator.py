@@ -14,10 +14,11 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize
 from torch.nn.utils.rnn import pad_sequence
 
+from ..progress import Progress
 from .corpus import Corpus
 from .decoder import END, RARE, START, Decoder
 from .interpreter import LESSON, Interpreter
-from .networks import WIDTH, Eyes, Progress, batches, device, train
+from .networks import WIDTH, Eyes, batches, device, train
 
 Representation: TypeAlias = Literal["prototype", "exemplar", "both"]
 Decoding: TypeAlias = Literal["beam", "nucleus", "listener"]

@@ -15,8 +15,9 @@ from sklearn.feature_extraction.text import CountVectorizer
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad
 
+from ..progress import Progress, silent
 from .corpus import Corpus
-from .networks import WIDTH, Eyes, Progress, batches, device, train
+from .networks import WIDTH, Eyes, batches, device, train
 
 LESSON, BATCH, MOST_PAIRS = 5, 128, 2000  # descriptions that teach a class; pictures; pairs of words that it knows
 BREAKS = re.compile(r",|\b(?:an?|the|and|with|that|this|has|have|its?|bird|one)\b")
@@ -33,7 +34,7 @@ def word_pairs(text: str) -> list[tuple[str, str]]:
 class Interpreter(nn.Module):
     """All that it learns from is the corpus that it is made with. Given `eyes`, it learns only to read."""
 
-    def __init__(self, corpus: Corpus, steps: int, progress: Progress = id, eyes: Eyes | None = None) -> None:
+    def __init__(self, corpus: Corpus, steps: int, progress: Progress = silent, eyes: Eyes | None = None) -> None:
         super().__init__()
         self.known, labels = np.unique(corpus.labels, return_inverse=True)
         texts = [text for each in corpus.captions for text in each]
@@ -58,17 +59,13 @@ class Interpreter(nn.Module):
         return counts.pow(0.3) @ self.meanings
 
     def count(self, lessons: Sequence[Sequence[str]]) -> Tensor:
-        return torch.from_numpy(np.concatenate([self.counter.transform(each).sum(axis=0).A for each in lessons])).to(
-            device()
-        )
+        counts = np.concatenate([self.counter.transform(each).sum(axis=0).A for each in lessons])
+        return torch.from_numpy(counts).to(device())
 
     def study(self, corpus: Corpus, steps: int, progress: Progress, seen: Tensor | None) -> None:
         counts, order = np.array([*map(len, corpus.captions)]), batches(len(corpus.labels), BATCH)
-        firsts, pictures, rng = (
-            counts.cumsum() - counts,
-            torch.from_numpy(corpus.pictures),
-            np.random.default_rng(torch.initial_seed()),
-        )
+        firsts, pictures = counts.cumsum() - counts, torch.from_numpy(corpus.pictures)
+        rng = np.random.default_rng(torch.initial_seed())
         by_class = np.bincount(self.labels.cpu(), counts).astype(int)
 
         def heard(first: np.ndarray, count: np.ndarray) -> Tensor:
@@ -80,15 +77,12 @@ class Interpreter(nn.Module):
 
         def loss() -> Tensor:
             rows = next(order)
-            features, labels = (
-                self.features(self.eyes(pictures[rows]) if seen is None else seen[rows]),
-                self.labels[rows],
-            )
+            features = self.features(self.eyes(pictures[rows]) if seen is None else seen[rows])
             pictured, described = features @ self.vectors.T, features @ heard(by_class.cumsum() - by_class, by_class).T
             mixed = torch.where(torch.rand_like(pictured) < 0.5, pictured, described)
             own = features @ heard(firsts[rows], counts[rows]).T  # a picture's own captions tell individuals apart
             places = torch.arange(len(rows), device=device())
-            return cross_entropy(mixed, labels) + cross_entropy(own, places) + cross_entropy(own.T, places)
+            return cross_entropy(mixed, self.labels[rows]) + cross_entropy(own, places) + cross_entropy(own.T, places)
 
         learning = [each for name, each in self.named_parameters() if seen is None or not name.startswith("eyes")]
         train(learning, loss, steps, 8e-3, progress)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 
 import numpy as np
 from sacrebleu.metrics import BLEU
@@ -36,13 +37,9 @@ class Metrics:
         ]
 
     def bleu(self, lessons: Lessons, order: int) -> float:
-        texts, references = zip(
-            *((text, self.references[label]) for label in lessons for text in lessons[label]), strict=True
-        )
-        streams = [
-            [each[i] if i < len(each) else None for each in references] for i in range(max(map(len, references)))
-        ]
-        return BLEU(tokenize="none", max_ngram_order=order).corpus_score(texts, streams).score / 100  # type: ignore[arg-type]
+        texts = [text for each in lessons.values() for text in each]
+        streams = list(zip_longest(*(self.references[label] for label, each in lessons.items() for _ in each)))
+        return BLEU(tokenize="none", max_ngram_order=order).corpus_score(texts, streams).score / 100
 
     def cider(self, lessons: Lessons) -> float:
         """The mean cosine with the references, over 1- to 4-grams weighted by TF-IDF, times ten."""

@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 
 from ...game.compiled import Array
+from ..progress import Progress
 from .corpus import SIDE
 
 WIDTH = 128  # of a picture's features
-Progress = Callable[[float], object]
 
 
 def device() -> torch.device:

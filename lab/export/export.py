@@ -11,6 +11,7 @@ from ...game.errors import MapTaskError
 from ...game.files import unused
 from ..archive import for_each_player
 from ..corrections import Sheet
+from ..progress import Progress, silent
 from .report import PICTURED, render_report
 from .rows import Drawn, harvest
 from .tables import Format, as_table, from_rows, write_table
@@ -21,8 +22,8 @@ def export(
     out: Path,
     format_: Format = "csv",
     sheet: Sheet | None = None,
-    warn: Callable[[str], object] = id,
-    progress: Callable[[int], object] = id,
+    warn: Callable[[str], object] = silent,
+    progress: Progress = silent,
 ) -> dict[str, int]:
     """Returns the number of rows in each table. The folder appears whole, or not at all."""
     unused(out)

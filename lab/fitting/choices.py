@@ -9,6 +9,7 @@ from ...agents.describe import FEATURE_NAMES
 from ...agents.incremental import Fixed
 from ...agents.planner import face_map, start_leg
 from ...agents.situation import SITUATION, after_colour, size_up, ways_in
+from ...game.acts import has_kind
 from ...game.compiled import Array, Record, helper, kernel, struct
 from ...game.convert import to_arrays
 from ...game.lexicon import COLOUR
@@ -59,8 +60,8 @@ def choices_on(played: PlayedMap, mentions: Sequence[Mention]) -> Array:
     for _, group in groupby(mentions, lambda each: (each.turn, id(each.act))):
         first, *second = group
         reply = turns[first.turn + 1].acts if first.turn + 1 < len(turns) else []
-        kinds, repeat = {act.kind for act in reply}, any(act.kind == "again" for act in turns[first.turn - 1].acts)
-        if first.act.kind in ("ask", "tell") or not reply or kinds & {"again", "undo", "what_is"}:
+        kinds, repeat = {act.kind for act in reply}, has_kind(turns[first.turn - 1].acts, "again")
+        if first.act.is_about_map or not reply or kinds & {"again", "undo", "what_is"}:
             continue
         voiced = sum(BITS[name] for name in set().union(*(each.features for each in (first, *second))))
         standing = voiced | standing * (first.act.kind == "add")

@@ -17,9 +17,8 @@ from .outcomes import ORDERS
 BINS, TAILS = 16, 6.0  # on each side of the floor; and how many scales of noise they reach beyond the utilities
 # Every ordered list of ways, each after the list that it extends.
 LISTS = [each for size in range(WAY_COUNT + 1) for each in permutations(range(WAY_COUNT), size)]
-SHORTER, LAST = (
-    np.array([0, *(pick(each) for each in LISTS[1:])]) for pick in (lambda e: LISTS.index(e[:-1]), lambda e: e[-1])
-)
+SHORTER = np.array([LISTS.index(each[:-1]) for each in LISTS])
+LAST = np.array([each[-1] if each else 0 for each in LISTS])
 ABOVE = np.array([[LISTS.index(tuple(order[:k])) for k in range(WAY_COUNT + 1)] for order in ORDERS.tolist()])
 BELOW = np.array([[LISTS.index(tuple(order[k:])) for k in range(WAY_COUNT + 1)] for order in ORDERS.tolist()])
 WORKSPACE = struct(

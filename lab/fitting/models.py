@@ -52,7 +52,7 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Learner:
+class Adaptive:
     """A speaker whose `kernel` takes the parameters in `bounds`, and then each of its `variants` of the rest."""
 
     speaker: Any
@@ -111,19 +111,19 @@ def heuristic(evidence: Evidence, used: Array) -> Fitted:
 
 
 SHARE, UTILITY = (0.0, 1.0), (-0.2, 1.4)
-LEARNERS = {
-    "participant": Learner(
+ADAPTIVE = {
+    "participant": Adaptive(
         Participant(),
         likelihoods.participant,
         {"threshold": (0.0, 2.0), "noise": (0.02, 1.0), "fast": SHARE, "slow": (0.0, 0.5), "heard": (0.0, 0.5)},
     ),
-    "utility": Learner(
+    "utility": Adaptive(
         Utility(),
         likelihoods.utility,
         {"rate": SHARE, "remark_rate": SHARE, "noise": (0.02, 0.6), "floor": SHARE} | dict.fromkeys(WAYS, UTILITY),
     ),
     # Only the ratios of its reward, noise and head start matter, so the reward is held.
-    "guhe": Learner(
+    "guhe": Adaptive(
         Guhe(),
         likelihoods.guhe,
         {"rate": SHARE, "noise": (0.1, 6.0), "colour": (-6.0, 6.0)},
@@ -131,7 +131,7 @@ LEARNERS = {
     ),
 }
 MODELS: dict[str, Callable[[Evidence, Array], Fitted]] = {
-    **LEARNERS,
+    **ADAPTIVE,
     "incremental": incremental,
     "heuristic": heuristic,
     "coins": coins,

@@ -1,6 +1,5 @@
 """Noble and Ilinykh (2023): teaching a species by describing it, on generated birds or on a user's own data."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ from ..categories.interpreter import LESSON
 from ..categories.wildlife import naming_costs
 from ..estimate import Estimate
 from ..plots import PALETTE, encode, panels
+from ..progress import Progress, silent
 from .published import PUBLISHED, Report, Table
 
 RUNS, PAPER = 3, PUBLISHED["categories"]
@@ -22,7 +22,7 @@ DESCRIPTION = dict.fromkeys(("bleu1", "bleu4", "cider"), ".2f") | {
 DESCRIPTION |= {"accuracy1": ".1%", "accuracy5": ".1%"}
 
 
-def reproduce(runs: int, seed: int, progress: Callable[[float], object] = id, *, data: Path | None = None) -> Report:
+def reproduce(runs: int, seed: int, progress: Progress = silent, *, data: Path | None = None) -> Report:
     results = []
     for run in range(seed, seed + runs):
         whole = corpus.read(data, run) if data else corpus.generate(run, progress=lambda share: progress(0.1 * share))

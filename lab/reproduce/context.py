@@ -1,12 +1,12 @@
 """What each kind of context is worth: the default players, with one part switched at a time, on the same maps."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from ...agents.names import make_follower, make_speaker
 from ...game.compiled import Array
 from ...game.settings import Settings, World
 from ..plots import encode, panels
+from ..progress import Progress, silent
 from ..simulate import Summary, in_batches, play_batch
 from ..tally import Tally
 from .published import Report, Table
@@ -17,7 +17,7 @@ SOURCES = ["distance", "size", "oddness", "mention", "spread"]
 SALIENT = "utility,distractors=salience,salience="
 
 
-class Trial(NamedTuple):
+class Ablation(NamedTuple):
     """`changes` has each row's speaker and follower. Each is set against the first."""
 
     title: str
@@ -58,13 +58,15 @@ WITHOUT = {"every source": SALIENT + "+".join(SOURCES)} | {
     f"without {name}": SALIENT + "+".join(each for each in SOURCES if each != name) for name in SOURCES
 }
 INFERRING = {"no scene context": ("utility", "standard,infers=false")}
-TRIALS = {
-    "parts": Trial("Switching each part off", "imap", SWITCHES, ""),
-    "parts_patchy": Trial("Switching each part off", "patchy", SWITCHES | INFERRING, ""),
-    "distractors": Trial("Ways of choosing distractors", "imap", DISTRACTORS, ""),
-    "search": Trial("Ways of searching for a description", "imap", SEARCHES, ""),
-    "salience": Trial("Sources of salience", "imap", speakers(WITHOUT), "The standard follower heeds only distance."),
-    "salience_swayed": Trial(
+ABLATIONS = {
+    "parts": Ablation("Switching each part off", "imap", SWITCHES, ""),
+    "parts_patchy": Ablation("Switching each part off", "patchy", SWITCHES | INFERRING, ""),
+    "distractors": Ablation("Ways of choosing distractors", "imap", DISTRACTORS, ""),
+    "search": Ablation("Ways of searching for a description", "imap", SEARCHES, ""),
+    "salience": Ablation(
+        "Sources of salience", "imap", speakers(WITHOUT), "The standard follower heeds only distance."
+    ),
+    "salience_swayed": Ablation(
         "Sources of salience, with a follower that they sway",
         "imap",
         speakers(WITHOUT, "standard,swayed=1"),
@@ -73,9 +75,9 @@ TRIALS = {
 }
 
 
-def reproduce(runs: int, seed: int, progress: Callable[[int], object] = id) -> Report:
-    matches = {(trial.world, *players) for trial in TRIALS.values() for players in trial.changes.values()}
-    summaries = {(key, name): Summary() for key, trial in TRIALS.items() for name in trial.changes}
+def reproduce(runs: int, seed: int, progress: Progress = silent) -> Report:
+    matches = {(ablation.world, *players) for ablation in ABLATIONS.values() for players in ablation.changes.values()}
+    summaries = {(key, name): Summary() for key, ablation in ABLATIONS.items() for name in ablation.changes}
 
     def work(batch: range) -> dict[tuple[World, str, str], Tally]:
         return {
@@ -86,14 +88,14 @@ def reproduce(runs: int, seed: int, progress: Callable[[int], object] = id) -> R
         }
 
     for tallies in in_batches(work, runs, most=32):
-        for key, trial in TRIALS.items():
-            rows = {name: tallies[trial.world, *players] for name, players in trial.changes.items()}
+        for key, ablation in ABLATIONS.items():
+            rows = {name: tallies[ablation.world, *players] for name, players in ablation.changes.items()}
             first = next(iter(rows.values())).by_episode()
             for name, tally in rows.items():
                 changes: dict[str, Array] = {f"{m}_change": tally.by_episode()[m] - first[m] for m in MEASURES}
                 summaries[key, name].add(tally, **changes)
         progress(len(tally.results))
-    report: Report = {"episodes": runs} | {key: {} for key in TRIALS}
+    report: Report = {"episodes": runs} | {key: {} for key in ABLATIONS}
     for (key, name), summary in summaries.items():
         report[key][name] = {
             m: {"mean": e.mean, "margin": e.margin}
@@ -111,24 +113,24 @@ def tables(report: Report) -> list[Table]:
     method = f"Rows under the first are changes from it. ± is half a 95% interval over {report['episodes']} episodes."
     return [
         (
-            f"{trial.title}, in {trial.world}",
+            f"{ablation.title}, in {ablation.world}",
             ("per leg", "cost", "words", "misses"),
             [(name, *cells(row, i == 0)) for i, (name, row) in enumerate(report[key].items())],
-            f"{trial.note} {method if key == 'parts' else ''}".strip(),
+            f"{ablation.note} {method if key == 'parts' else ''}".strip(),
         )
-        for key, trial in TRIALS.items()
+        for key, ablation in ABLATIONS.items()
     ]
 
 
 def plot(report: Report, suffix: str) -> bytes:
     figure, axes = panels(3, 2, 5.6)
     figure.set_figheight(8)
-    for each, (key, trial) in zip(axes, TRIALS.items(), strict=True):
+    for each, (key, ablation) in zip(axes, ABLATIONS.items(), strict=True):
         first, *names = report[key]
         changes = [report[key][name]["cost_per_leg_change"] for name in names]
         each.barh(names, [one["mean"] for one in changes], 0.6, xerr=[one["margin"] or 0 for one in changes])
         each.axvline(0, color="black", lw=0.8)
-        each.set_title(f"{trial.title}, in {trial.world}", fontsize=10, loc="right")
+        each.set_title(f"{ablation.title}, in {ablation.world}", fontsize=10, loc="right")
         each.set_xlabel(f"cost per leg, against: {first}")
         each.locator_params(axis="x", nbins=5)
         each.grid(False)

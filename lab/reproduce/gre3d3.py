@@ -1,7 +1,6 @@
 """Dale and Viethen (2009): which attributes people mention in GRE3D3, by a decision tree for each."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from ..corpora.referents import RELATION, Described, read_label
 from ..corpora.trials import read_trials
 from ..estimate import Estimate
 from ..plots import encode, panels
+from ..progress import Progress, silent
 from ..trees import classifier, grow
 from .published import PUBLISHED, Report, Table
 
@@ -80,7 +80,7 @@ def cross_validate(trials: list[Described], scene: dict[str, Array], said: Array
     return right
 
 
-def reproduce(runs: int, seed: int, progress: Callable[[int], object] = id, *, data: Path) -> Report:
+def reproduce(runs: int, seed: int, progress: Progress = silent, *, data: Path) -> Report:
     trials = as_in_paper(read_trials(data, Described))
     said = np.array([[label in trial.mentioned for label in LABELS] for trial in trials])
     if len(trials) < FOLDS or said.sum(axis=0).min() < FOLDS:

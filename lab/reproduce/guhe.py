@@ -1,7 +1,5 @@
 """The published models of colour use: Guhe and Bard's of 2008, and Guhe's of 2009 with its extensions."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy.special import softmax
 
@@ -17,6 +15,7 @@ from ...game.maps import MapPair
 from ...game.settings import Settings
 from ...game.turns import OKAY, UNSEEN
 from ..plots import encode, panels
+from ..progress import Progress, silent
 from ..simulate import play
 from ..tally import Tally
 from .imap import colour_rates
@@ -78,7 +77,7 @@ def judge(curves: list[Array], outliers: bool = True) -> Report:
     }
 
 
-def reproduce(runs: int, seed: int, progress: Callable[[int], object] = id) -> Report:
+def reproduce(runs: int, seed: int, progress: Progress = silent) -> Report:
     """The paper ran one map of bugs. We lack it, and the fit depends on the map, so we generate several."""
     if not 1 <= runs <= MOST_RUNS:
         raise MapTaskError(f"--runs is from 1 to {MOST_RUNS:,}, not {runs}")

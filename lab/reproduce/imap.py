@@ -1,7 +1,5 @@
 """Our model of people, playing the iMAP experiment: eight maps, with the roles swapped after the fourth."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ...agents.match import Match
@@ -10,6 +8,7 @@ from ...game.compiled import Array
 from ...game.games import Games
 from ...game.settings import Settings
 from ..plots import encode, panels
+from ..progress import Progress, silent
 from ..simulate import in_batches, play
 from ..tally import MENTIONS, WITH_COLOUR, WITH_CRITICAL, Tally
 from .published import LANDMARKS, PEOPLE, PHASES, PUBLISHED, Report, Table, correlation, draw_people, rmse
@@ -30,7 +29,7 @@ class Pairs(Match):
         one[swapping], other[swapping] = other[swapping], one[swapping]
 
 
-def experiment(player: Participant, runs: int, seed: int, progress: Callable[[int], object] = id) -> Array:
+def experiment(player: Participant, runs: int, seed: int, progress: Progress = silent) -> Array:
     """Counts of first mentions, by phase and landmark."""
 
     def work(batch: range) -> Array:
@@ -48,7 +47,7 @@ def colour_rates(counts: Array) -> Array:
     return counts[..., WITH_COLOUR] / np.maximum(counts[..., MENTIONS], 1)
 
 
-def reproduce(runs: int, seed: int, progress: Callable[[int], object] = id) -> Report:
+def reproduce(runs: int, seed: int, progress: Progress = silent) -> Report:
     counts = experiment(Participant(), runs, seed, progress)
     rates, held_out = colour_rates(counts), colour_rates(experiment(FITTED_ON_ODD, runs, seed))
 

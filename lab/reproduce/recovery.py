@@ -1,7 +1,6 @@
 """How well `maptask fit` recovers what is known: simulated givers with iMAP's amount of data, four full maps each."""
 
 from collections import Counter
-from collections.abc import Callable
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -11,8 +10,9 @@ from ...agents.names import make_speaker
 from ...agents.participant import Following, Participant
 from ...game.settings import Settings
 from ..fitting.fit import gather, rank
-from ..fitting.models import LEARNERS, MODELS
+from ..fitting.models import ADAPTIVE, MODELS
 from ..plots import encode, panels
+from ..progress import Progress, silent
 from ..session import Session
 from ..simulate import play_recorded
 from .published import Report, Table, correlation
@@ -53,14 +53,14 @@ def trial(model: str, seed: int, number: int) -> tuple[dict[str, float], str, Re
     return truth, fits[0].model, next(each.parameters for each in fits if each.model == model)
 
 
-def reproduce(runs: int, seed: int, progress: Callable[[int], object] = id) -> Report:
+def reproduce(runs: int, seed: int, progress: Progress = silent) -> Report:
     jobs = (delayed(trial)(model, seed, number) for number in range(runs) for model in RANGES)
     results: dict[str, list] = {model: [] for model in RANGES}
     for i, result in enumerate(Parallel(-1, return_as="generator")(jobs)):
         results[list(RANGES)[i % len(RANGES)]].append(result)
         progress((i + 1) % len(RANGES) == 0)
-    parameters: Report = {model: {} for model in LEARNERS}
-    for model, name in [(each, name) for each in LEARNERS for name in RANGES[each]]:
+    parameters: Report = {model: {} for model in ADAPTIVE}
+    for model, name in [(each, name) for each in ADAPTIVE for name in RANGES[each]]:
         pairs = [(truth[name], fit[name]) for truth, _, fit in results[model] if fit[name] is not None]
         true, fitted = np.reshape(pairs, (-1, 2)).T
         error = float(np.median(np.abs(true - fitted))) if pairs else None

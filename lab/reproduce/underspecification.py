@@ -20,6 +20,7 @@ from ...game.maps import Landmark
 from ...game.parser import parse
 from ...game.settings import Settings
 from ..plots import encode, panels
+from ..progress import Progress, silent
 from .published import PUBLISHED, Report, Table
 
 Scorer: TypeAlias = Callable[[Image.Image, str], float]
@@ -88,7 +89,7 @@ def example(seed: int, episode: int) -> Example:
     return Example(picture, rewrites(*both), both, page)
 
 
-def reproduce(runs: int, seed: int, progress: Callable[[int], object] = id, scorer: Scorer = our_scorer) -> Report:
+def reproduce(runs: int, seed: int, progress: Progress = silent, scorer: Scorer = our_scorer) -> Report:
     if not 2 * FOILS <= runs <= MOST_RUNS:
         raise MapTaskError(
             f"--runs is from {2 * FOILS} to {MOST_RUNS:,}, as each picture needs {FOILS} foils, not {runs}"

@@ -81,6 +81,10 @@ class Design(BaseModel):
         with blaming(path):
             return cls.model_validate(tomllib.loads(TEMPLATE.read_text("utf-8")) | given)
 
+    @property
+    def all_maps(self) -> int:
+        return self.practice + self.maps
+
     def map_for(self, number: int, position: int) -> tuple[Settings, int]:
         """Participants go in twos, so that each order is met in both roles."""
         row, round_ = number // 2 if self.first_role == "alternate" else number, position // len(CONDITIONS)

@@ -1,6 +1,5 @@
 """A study with simulated participants, who type and draw through the same calls as people."""
 
-from collections.abc import Callable
 from functools import partial
 from random import Random
 
@@ -11,6 +10,7 @@ from ...game.acts import unpack
 from ...game.english import Wording, name
 from ...game.geometry import to_pairs
 from ...game.turns import REPLY, TURN
+from ..progress import Progress, silent
 from ..session import Session, answering
 from ..workers import in_processes
 from .design import Design
@@ -64,6 +64,6 @@ def take_part(study: Study) -> None:
     participant.leave()
 
 
-def dry_run(study: Study, participants: int, progress: Callable[[int], object] = id) -> None:
+def dry_run(study: Study, participants: int, progress: Progress = silent) -> None:
     for _ in in_processes([partial(take_part, study)] * participants, participants):
         progress(1)

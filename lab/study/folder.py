@@ -79,7 +79,7 @@ class Study:
         """The maps done by each participant who has more to do, and is not at a station now."""
         found = {}
         for name in self.pseudonyms():
-            if (done := self.maps_done(name)) < self.design.practice + self.design.maps:
+            if (done := self.maps_done(name)) < self.design.all_maps:
                 with suppress(Timeout), FileLock(self.folder / name / ".lock", blocking=False):
                     found[name] = done
         return found

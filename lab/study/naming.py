@@ -12,7 +12,7 @@ TRIES = 3  # at one picture, after which it is passed over
 def pictures(session: Session, count: int) -> list[Attributes]:
     """From the participant's own map, and as varied as it allows."""
     pair, chosen = session.current.pair, list[Attributes]()
-    own = pair.giver if session.episode.header.speaker == PERSON else pair.seen_by_follower
+    own = pair.seen_by("giver" if session.episode.header.speaker == PERSON else "follower")
     options = sorted((each.attributes for each in own if None not in each.attributes.values()), key=name)
     for _ in range(min(count, len({name(each) for each in options}))):
         shown = [fact for each in chosen for fact in each.items()]

@@ -28,7 +28,7 @@ def fill_cache(players: tuple[str, str], settings: Settings, pair: MapPair | Non
         play_turn(players, settings, pair)
 
 
-def rehearse(players: tuple[str, str], settings: Settings, pair: MapPair | None) -> None:
+def warm_up(players: tuple[str, str], settings: Settings, pair: MapPair | None) -> None:
     """The first time, the agent and the rest compile side by side, in processes that take their memory with them."""
     folder = cache_folder(Path(__file__))
     name = quote(f"{'-'.join(map(public, players))[:60]}-{(pair.room if pair else USUAL).landmarks}", safe="")

@@ -1,0 +1,10 @@
+"""How long work reports on itself."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+Progress: TypeAlias = Callable[[float], object]  # told each amount of work that is done
+
+
+def silent(report: object) -> None:
+    """For a caller who does not want to know."""
