@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from ..game.compiled import Array, Record, assign, helper, kernel, struct, whole
+from ..game.compiled import Array, Record, assign, helper, kernel, struct
 from ..game.lexicon import COLOUR
 from ..game.turns import AGAIN, OKAY, UNDO
 from .describe import SETS
@@ -46,7 +46,7 @@ def choose_best(view: Record, plan: Record, scene: Record, prices: Record, doubt
     best = np.inf
     for number in range(choices_for(plan)):
         choice = number ^ FRONT_RUNNER if number < SETS else number
-        cost = rehearse(view, plan, choice, trial, whole(0))
+        cost = rehearse(view, plan, choice, trial, 0)
         cost -= prices.curiosity * doubt * (trial.plans[0].voiced >> COLOUR & 1)
         if cost < best:
             cost += expected_loss(view, trial.plans[0], scene, prices, trial, best - cost)

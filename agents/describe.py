@@ -150,7 +150,7 @@ def related(sheet: Record, circle: Record, features: int, onward: int) -> int:
     kept = whole(slot == COLOUR)
     if circle.related[onward, kept] < 0:
         members = 0
-        for j in range(gather(sheet, sheet.at[circle.target], (NEAR + ADJACENT) * sheet.spacing, whole(NOBODY), found)):
+        for j in range(gather(sheet, sheet.at[circle.target], (NEAR + ADJACENT) * sheet.spacing, NOBODY, found)):
             i = whole(found[j])
             if resembles(sheet, i, circle.relatum, slot) and (not onward or leads_on(sheet, circle, i, slot)):
                 for k in range(circle.count):
@@ -183,7 +183,7 @@ def goes_onward(sheet: Record, circle: Record, features: int) -> bool:
     """A relatum is itself described through another only where that rules out a distractor."""
     if circle.onward == NOBODY:
         return False
-    plain = alike(circle, features) & circle.distractors & related(sheet, circle, features, whole(0))
+    plain = alike(circle, features) & circle.distractors & related(sheet, circle, features, 0)
     return rivals(sheet, circle, features & ~(1 << PLACE)) & plain != plain
 
 

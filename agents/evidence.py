@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..game.compiled import Array, Record, helper, kernel, struct, whole
+from ..game.compiled import Array, Record, helper, kernel, struct
 from ..game.geometry import square
 from ..game.lexicon import COLOUR, SLOTS
 from ..game.record import Beliefs
@@ -63,7 +63,7 @@ def ink_chance(partner: Record, trail: Record, at: complex) -> tuple[float, floa
     for i in range(min(trail.count, SIGHTINGS)):
         nearness = 1 / (0.3 + square(trail.at[i] - at) / trail.reach**2)
         inked, weight = inked + nearness**3 * trail.inked[i], weight + nearness**3
-    return (inked + 0.25 * unseen_rate(partner, whole(COLOUR))) / (weight + 0.25), weight
+    return (inked + 0.25 * unseen_rate(partner, COLOUR)) / (weight + 0.25), weight
 
 
 @helper

@@ -5,7 +5,7 @@ from pydantic import FiniteFloat
 from pydantic.dataclasses import dataclass
 
 from ..game.chance import jitter, logistic, mix, uniform
-from ..game.compiled import Array, Record, helper, kernel, prefetch, struct, upcoming, whole
+from ..game.compiled import Array, Record, helper, kernel, prefetch, struct, upcoming
 from ..game.convert import passed_by
 from ..game.geometry import BETWEEN
 from ..game.lexicon import CATEGORY, COLOUR, FIRST_BIRD, HIDDEN, IMAP, KIND, SLOTS
@@ -64,7 +64,7 @@ def remark(sheet: Record, mind: Record, chosen: Record, turn: Record, hidden_onl
             said *= not (slot == KIND and said >= FIRST_BIRD)  # a name is not something that it could see
             if said > 0 and seen and seen != said and seen != mind.told[slot] and (seen == HIDDEN or not hidden_only):
                 mind.told[slot] = seen
-                new = add_act(turn, whole(UNSEEN if seen == HIDDEN else DIFFERS))
+                new = add_act(turn, UNSEEN if seen == HIDDEN else DIFFERS)
                 new.attribute, new.value = slot, max(seen, 0)
                 break
 
@@ -80,9 +80,9 @@ def ask(sheet: Record, mind: Record, turn: Record) -> None:
             if not turn.count:
                 remark(sheet, mind, reading.best[rank], turn, rank > 0)
         if not turn.count and (torn or mind.tries > 1):
-            add_act(turn, whole(WHICH))
+            add_act(turn, WHICH)
     if not turn.count:
-        add_act(turn, whole(NOT_FOUND))
+        add_act(turn, NOT_FOUND)
 
 
 @helper
@@ -133,16 +133,16 @@ def respond(sheet: Record, stream: Record, mind: Record, response: int, reply: R
     turn = reply.turn
     if response <= ALONG and mind.instruction.heading:
         carry_out(sheet, stream, mind, response, reply.stroke)
-        add_act(turn, whole(OKAY))
+        add_act(turn, OKAY)
         if mind.listener.passed.landmark != NOBODY and uniform(stream) < mind.traits.remarks:
             remark(sheet, mind, mind.listener.passed, turn, response < 0)
     elif response == ASK_NAME:
-        question = add_act(turn, whole(WHAT_IS))
+        question = add_act(turn, WHAT_IS)
         question.value, question.attribute = mind.species, min(1, mind.listener.taught[mind.species - FIRST_BIRD])
     elif response == EXPLAIN:
         ask(sheet, mind, turn)
     else:
-        add_act(turn, whole(WHICH if response == ASK_WHICH else NOT_FOUND if response == DENY else AGAIN))
+        add_act(turn, WHICH if response == ASK_WHICH else NOT_FOUND if response == DENY else AGAIN)
 
 
 @kernel
@@ -193,7 +193,7 @@ def begin_maps(views: Array, minds: Array) -> None:
             listener = minds[i].listener
             listener.likeness = measure_likeness(views[i].sheet) if listener.infers else 0.0
             if listener.swayed:
-                rate_landmarks(views[i].sheet, whole(EVERY_SOURCE))
+                rate_landmarks(views[i].sheet, EVERY_SOURCE)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..game.compiled import Array, Record, helper, kernel, prefetch, put, struct, upcoming, whole
+from ..game.compiled import Array, Record, helper, kernel, prefetch, put, struct, upcoming
 from ..game.geometry import COMPASS, cross, crosses, length, scaled, square, unit
 from ..game.lexicon import CATEGORY, COLOUR, SLOTS
 from ..game.turns import DISTANCES, NOT_FOUND, WHICH
@@ -76,13 +76,13 @@ def size_up(view: Record, plan: Record, critical: int, sight: Record) -> None:
         for i in range(THREATS):
             threats[i] = 0
         if view.legs[plan.leg].other != NOBODY:
-            add_threats(view, plan, whole(SECOND), whole(SETS), sight, threats)
-        add_threats(view, plan, whole(FIRST), whole(SETS), sight, threats)
+            add_threats(view, plan, SECOND, SETS, sight, threats)
+        add_threats(view, plan, FIRST, SETS, sight, threats)
         add_far_threats(view, plan, critical, threats[SETS + STAND_IN_SETS :])
     elif plan.tries == 1 and plan.detour_side:
         for i in range(STAND_IN_SETS):
             threats[SETS + i] = 0
-        add_threats(view, plan, whole(STAND_IN), whole(STAND_IN_SETS), sight, threats[SETS:])
+        add_threats(view, plan, STAND_IN, STAND_IN_SETS, sight, threats[SETS:])
 
 
 @helper
@@ -105,7 +105,7 @@ def sense(view: Record, plan: Record, partner: Record, trail: Record, sight: Rec
         i = put(row, i, (repairing and said.features & mask > 0,))
     i = put(row, i, (said.move == REANCHOR, said.move == WALK))
     ink, known = ink_chance(partner, trail, leg.hinge)
-    i = put(row, i, (ink, known / (known + 1), unseen_rate(partner, whole(COLOUR))))
+    i = put(row, i, (ink, known / (known + 1), unseen_rate(partner, COLOUR)))
     for slot in (COLOUR, critical):
         failing = different_rate(partner, slot) + unseen_rate(partner, slot) * (slot != COLOUR)
         i = put(row, i, (min(1.0, 2 * failing),))

@@ -55,9 +55,9 @@ def set_scene(view: Record, plan: Record, partner: Record, trail: Record, scene:
     """Pick out the landmarks around the leg, and the odds that the follower's copies of them differ."""
     sheet, found = view.sheet, view.sheet.found[0]
     centre, reach = scaled(leg_start(view, plan.leg) + 2 * view.legs[plan.leg].at, 1 / 3), 3.2 * sheet.spacing
-    while gather(sheet, centre, reach, whole(NOBODY), found) > NEARBY:
+    while gather(sheet, centre, reach, NOBODY, found) > NEARBY:
         reach *= 0.93
-    scene.count = gather(sheet, centre, reach, whole(NOBODY), found)
+    scene.count = gather(sheet, centre, reach, NOBODY, found)
     copy = scene.copy
     copy.size, copy.radius, copy.spacing, copy.count = sheet.size, sheet.radius, sheet.spacing, scene.count
     for k in range(scene.count):
@@ -200,7 +200,7 @@ def open_leg(view: Record, plan: Record, partner: Record, trail: Record, scene: 
     for i in range(GUESSES):
         scene.misfits[i], scene.order[i] = UNTRIED, i
     set_scene(view, plan, partner, trail, scene)
-    imagine(view, plan, scene, manners, whole(GUESSES), whole(GUESSES))
+    imagine(view, plan, scene, manners, GUESSES, GUESSES)
 
 
 @helper

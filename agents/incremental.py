@@ -4,7 +4,7 @@ import numpy as np
 from pydantic.dataclasses import dataclass
 
 from ..game.chance import below
-from ..game.compiled import Array, Record, helper, kernel, struct, trailing_zeros, whole
+from ..game.compiled import Array, Record, helper, kernel, struct, trailing_zeros
 from ..game.turns import NOT_FOUND
 from .context import BREVITY, GREEDY, Contrasting
 from .describe import FEATURES, PLACE, RELATION, WAYS, WORDS, Way, features_of, mask_of
@@ -107,7 +107,7 @@ def select(view: Record, plan: Record, preference: Record) -> None:
     if plan.tries and (says(plan.feedback, NOT_FOUND) or features == plan.said.features):
         move = possible_move(plan, REANCHOR if move == DESCRIBE else WALK)
         plan.faulted = plan.feedback.unseen  # a mismatch belonged to the landmark just given up
-        features = extend(view, plan, preference, whole(0), move)
+        features = extend(view, plan, preference, 0, move)
     plan.choice.features, plan.choice.move = features, move
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..game.chance import mix
-from ..game.compiled import Array, Record, assign, helper, kernel, whole
+from ..game.compiled import Array, Record, assign, helper, kernel
 from ..game.lexicon import SLOTS
 from ..game.scoring import TURN_COST, WORD_COST
 from .followers import MIND, Listener
@@ -42,7 +42,7 @@ def repair_cost(view: Record, plan: Record, sheet: Record, mind: Record, trial: 
         find_stand_in(view, plan)
     plan.tries += 1
     for choice in range(CHOICES):
-        cost = TURN_COST + rehearse(view, plan, choice, trial, whole(1))
+        cost = TURN_COST + rehearse(view, plan, choice, trial, 1)
         if cost < best:
             asks, loss = outcome(view, trial.plans[1], sheet, mind, trial)
             best = min(best, cost + loss + asks * 3 * CHEAPEST_REPAIR)
@@ -57,7 +57,7 @@ def choose_best(view: Record, plan: Record, sheet: Record, mind: Record, trial: 
         choice, again = step % count, step >= count
         if again and not unclear >> choice & 1:
             continue
-        cost = rehearse(view, plan, choice, trial, whole(0))
+        cost = rehearse(view, plan, choice, trial, 0)
         if cost < best:
             asks, loss = outcome(view, trial.plans[0], sheet, mind, trial)
             cost, repair = cost + loss, CHEAPEST_REPAIR

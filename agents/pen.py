@@ -15,7 +15,7 @@ def approach(sheet: Record, pen: complex, goal: complex, stroke: Record) -> None
     """Head for `goal`, around the landmark that is most in the way."""
     clearance = CLEARANCE * sheet.radius
     deepest, detour, found = (0.8 * clearance) ** 2, goal, sheet.found[0]
-    for k in range(gather(sheet, scaled(pen + goal, 0.5), length(goal - pen) / 2, whole(NOBODY), found)):
+    for k in range(gather(sheet, scaled(pen + goal, 0.5), length(goal - pen) / 2, NOBODY, found)):
         at = sheet.at[found[k]]
         away = foot(at, pen, goal) - at
         if square(away) < deepest:

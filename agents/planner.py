@@ -110,7 +110,7 @@ def find_stand_in(view: Record, plan: Record) -> None:
             if crosses(start, point, leg.hinge, leg.tip) or crosses(point, end, leg.hinge, leg.tip):
                 best, nearest, plan.detour_side = i, square(offset), side
     if plan.detour_side:
-        look_around(view, plan, best, whole(NOBODY), plan.circles[STAND_IN])
+        look_around(view, plan, best, NOBODY, plan.circles[STAND_IN])
 
 
 @helper
@@ -131,7 +131,7 @@ def face_map(view: Record, plan: Record) -> None:
     context = plan.context
     sources = context.sources if context.distractors == SALIENT else DISTANCE
     if sources != DISTANCE or context.prominent:
-        rate_landmarks(view.sheet, whole(EVERY_SOURCE if sources == DISTANCE else sources))
+        rate_landmarks(view.sheet, EVERY_SOURCE if sources == DISTANCE else sources)
 
 
 @helper

@@ -223,7 +223,7 @@ def weigh_gaps(sheet: Record, listener: Record, act: Record, first: int, context
         score = own + allow_astray(travel, listener.astray) + staleness(listener, second) + sheet.fits[1, second]
         score -= 2 * dot(gap, heading) ** 2 / (square(gap) + 1e-9) + 1.5 * max(0.0, length(gap) / sheet.radius - 3.5)
         if score > reading.floor:
-            consider(reading, first, second, score + fit_context(sheet, second, act, whole(1)))
+            consider(reading, first, second, score + fit_context(sheet, second, act, 1))
 
 
 @helper
@@ -244,9 +244,9 @@ def resolve(sheet: Record, listener: Record, act: Record, reading: Record) -> No
             i = most_promising(sheet)
             if sheet.bounds[i] <= reading.floor:
                 break
-            context = fit_context(sheet, i, act, whole(0))
+            context = fit_context(sheet, i, act, 0)
             if act.side != BETWEEN:
-                consider(reading, i, whole(NOBODY), sheet.bounds[i] + context)
+                consider(reading, i, NOBODY, sheet.bounds[i] + context)
             elif sheet.bounds[i] + context > reading.floor:
                 weigh_gaps(sheet, listener, act, i, context, reading)
             sheet.bounds[i] = SPENT

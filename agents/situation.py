@@ -5,7 +5,7 @@ A set of ways of describing is a number here, with a bit for each of `describe.W
 
 import numpy as np
 
-from ..game.compiled import Record, helper, struct, whole
+from ..game.compiled import Record, helper, struct
 from .describe import SET_FEATURES, SETS, WAYS, count_bits
 from .planner import DESCRIBE, confusions, has_second, possible_features
 
@@ -47,11 +47,10 @@ def after_colour(failures: int, faulted: int) -> int:
 
 @helper
 def size_up(view: Record, plan: Record, situation: Record) -> None:
-    move = whole(DESCRIBE)
     for ways in range(SETS):
-        features = possible_features(view, plan, SET_FEATURES[ways], move)
-        situation.left[ways], situation.sayable[ways] = confusions(view, plan, features, move), ways_in(features)
-    situation.between = has_second(view, plan, move)
+        features = possible_features(view, plan, SET_FEATURES[ways], DESCRIBE)
+        situation.left[ways], situation.sayable[ways] = confusions(view, plan, features, DESCRIBE), ways_in(features)
+    situation.between = has_second(view, plan, DESCRIBE)
 
 
 @helper

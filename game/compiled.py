@@ -24,7 +24,7 @@ Array: TypeAlias = np.ndarray
 Record: TypeAlias = Any  # one element of a structured array
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# A 64-bit integer. Numba compiles a helper anew for each constant or narrower type that it is passed: this stops that.
+# A 64-bit integer. Numba compiles a helper anew for each narrower type that it is passed: this stops that.
 whole: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 CONSTANTS = [Path(__file__).parent / name for name in ("lexicon.toml", "wildlife/recognition.safetensors")]

@@ -183,9 +183,9 @@ def settle_birds(stream: Record, fauna: np.uint64, sheet: Record, copy: Record) 
 def generate(draft: Record, recipe: Record, referee: Record, giver: Record, follower: Record) -> None:
     """The pair that the referee's seed, episode and map stand for. Worlds of iMAP's kind share the giver's."""
     stream, factors, copy = draft.stream, referee.factors, follower.sheet
-    stream.state = stream_key(referee.seed, referee.episode, whole(0), whole(WORLD))
+    stream.state = stream_key(referee.seed, referee.episode, 0, WORLD)
     draw_episode(stream, recipe, referee.map, factors)
-    stream.state = stream_key(referee.seed, referee.episode, referee.map, whole(MAP))
+    stream.state = stream_key(referee.seed, referee.episode, referee.map, MAP)
     factors.mixed, factors.orderly = uniform(stream) < recipe.mixed, uniform(stream) < recipe.orderly
     lay_out(draft, recipe.shape, giver)
     populate(stream, giver.sheet, factors)
@@ -201,7 +201,7 @@ def generate(draft: Record, recipe: Record, referee: Record, giver: Record, foll
         for target, source in ((copy.count, i), (i, j), (j, copy.count)):
             copy_landmark(copy, target, copy, source)
     if recipe.wildlife:
-        settle_birds(stream, stream_key(referee.seed, referee.episode, whole(1), whole(WORLD)), giver.sheet, copy)
+        settle_birds(stream, stream_key(referee.seed, referee.episode, 1, WORLD), giver.sheet, copy)
     measure_sheet(giver.sheet)
     measure_sheet(copy)
     follower.start = giver.start

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..game.compiled import Array, kernel, struct, whole
+from ..game.compiled import Array, kernel, struct
 from ..game.games import Games
 from ..game.lexicon import COLOUR, SLOTS
 from ..game.scoring import enclosed_area
@@ -17,7 +17,7 @@ def count_mentions(referees: Array, givers: Array, turns: Array, counts: Array) 
     """A first mention is the first landmark of a new instruction that is not a repeat."""
     for i in range(len(referees)):
         referee = referees[i]
-        if not (referee.over or has_act(givers[i].heard, whole(AGAIN))):
+        if not (referee.over or has_act(givers[i].heard, AGAIN)):
             for j in range(turns[i].count):
                 act, critical = turns[i].acts[j], False
                 if act.kind == INSTRUCT and act.count:

@@ -1,18 +1,23 @@
 """Running every kernel that a person's game needs before it starts, so that none compiles in mid-game."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing import get_context
 from pathlib import Path
 from urllib.parse import quote
 
+import numpy as np
+
+from ..agents.followers import Listener
+from ..agents.names import make_speaker
+from ..agents.planner import Planner
 from ..game.compiled import cache_folder
+from ..game.games import Games
 from ..game.maps import MapPair
 from ..game.settings import Settings
+from ..game.turns import REPLY, TURN
 from ..game.views import USUAL
 from .session import PERSON, Session, public
-
-ONE_LEG = """{"format": "maptask-map/1", "size": [20, 20], "start": [0, 9], "route": [[0, 9], [20, 9]],
-              "giver": [{"name": "mill", "at": [9, 5]}], "follower": [{"name": "mill", "at": [9, 5]}]}"""
 
 
 def play_turn(players: tuple[str, str], settings: Settings, pair: MapPair | None) -> None:
@@ -23,9 +28,21 @@ def play_turn(players: tuple[str, str], settings: Settings, pair: MapPair | None
     session.match.turn_page()
 
 
-def fill_cache(players: tuple[str, str], settings: Settings, pair: MapPair | None) -> None:
+def play_none(players: tuple[str, str], settings: Settings, pair: MapPair | None) -> None:
+    """A batch of no games needs no map and no rules, so it compiles only the agent's own thinking."""
+    games = Games(0, settings, pair)
+    if players[0] == PERSON:
+        Listener().begin(games.followers, memory := Listener().memory(0))
+        Listener().act(games.followers, memory, np.zeros(0, REPLY))
+    elif isinstance(speaker := make_speaker(players[0]), Planner):
+        memory = speaker.memory(0)
+        speaker.watching(games.followers, {}).act(games.givers, memory, np.zeros(0, TURN))
+        speaker.learn(games.givers, memory)
+
+
+def fill_cache(work: Callable[..., None], *arguments: object) -> None:
     with suppress(Exception, KeyboardInterrupt):  # the game's own process will meet the same, and report it
-        play_turn(players, settings, pair)
+        work(*arguments)
 
 
 def warm_up(players: tuple[str, str], settings: Settings, pair: MapPair | None) -> None:
@@ -33,7 +50,7 @@ def warm_up(players: tuple[str, str], settings: Settings, pair: MapPair | None) 
     folder = cache_folder(Path(__file__))
     name = quote(f"{'-'.join(map(public, players))[:60]}-{(pair.room if pair else USUAL).landmarks}", safe="")
     if folder and not (folder / name).exists():
-        parts = (players, settings, pair or MapPair.model_validate_json(ONE_LEG)), (("fixed", PERSON), settings, pair)
+        parts = (play_none, players, settings, pair), (play_turn, ("fixed", PERSON), settings, pair)
         workers = [get_context("spawn").Process(target=fill_cache, args=part, daemon=True) for part in parts]
         for worker in workers:
             worker.start()

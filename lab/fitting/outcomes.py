@@ -14,7 +14,7 @@ from ...agents.incremental import PREFERENCE, Fixed, extend, in_order
 from ...agents.participant import ORDER
 from ...agents.planner import DESCRIBE, FIRST, face_map, possible_features
 from ...agents.situation import WAY_COUNT, ways_in
-from ...game.compiled import Array, Record, helper, kernel, struct, trailing_zeros, whole
+from ...game.compiled import Array, Record, helper, kernel, struct, trailing_zeros
 from ...game.convert import to_arrays
 from ...game.lexicon import COLOUR, SLOTS
 from ...game.maps import MapPair
@@ -33,8 +33,7 @@ OUTCOME = struct(
 
 @helper
 def attempt(view: Record, plan: Record, preference: Record, start: int) -> int:
-    move = whole(DESCRIBE)
-    return ways_in(possible_features(view, plan, extend(view, plan, preference, start, move), move))
+    return ways_in(possible_features(view, plan, extend(view, plan, preference, start, DESCRIBE), DESCRIBE))
 
 
 @helper
@@ -47,11 +46,11 @@ def try_orders(view: Record, plan: Record, preference: Record, outcome: Record) 
         plan.context.search, preference.floor = INCREMENTAL, -np.inf
         for eager in range(2):
             preference.eager = eager
-            outcome.incremental[i, eager] = attempt(view, plan, preference, whole(0))
+            outcome.incremental[i, eager] = attempt(view, plan, preference, 0)
         plan.context.search = BREVITY
         for above in range(WAY_COUNT + 1):
             preference.floor = 0.5 - above
-            outcome.utility[i, above] = attempt(view, plan, preference, whole(0))
+            outcome.utility[i, above] = attempt(view, plan, preference, 0)
 
 
 @kernel
