@@ -139,6 +139,9 @@ class Reader:
             return [Act(kind="unclear")]
         if act.kind == "add" and not (asked and act.landmarks and act.landmarks[0].place == "mentioned"):
             return self.attempt(Task(amended(task.act, act), task.banned))
+        if act.kind in ("no", "other") and not task.taken:  # there is no other to try
+            self.task = None
+            return [Act(kind="which_way")]
         if act.kind in ("no", "other"):
             unplaced = tuple(each.model_copy(update={"place": None}) for each in task.act.landmarks)
             other = task.act.model_copy(update={"landmarks": unplaced})
@@ -192,8 +195,10 @@ class Reader:
         if not found:
             task.taken = ()
             return [Act(kind="not_found")]
-        question = Act(kind="check", landmarks=(scene.identify(task.taken[0], best["landmark"].tolist()),))
-        return [*(each for each in reply if each.attribute), question]
+        asked = task.taken[0]
+        rivals = np.abs(scene.spots - scene.spots[asked]).argsort().tolist()
+        remarks = [each for each in reply if each.attribute and scene.objects[asked].get(each.attribute) == each.value]
+        return [*remarks, Act(kind="check", landmarks=(scene.identify(asked, rivals),))]
 
     def consult(self, task: Task, settled: bool) -> list[Act]:
         """Put the instruction to the simulated follower, with the descriptions already weighed."""

@@ -10,7 +10,7 @@ from .lexicon import BIRD_NAMES, THING, Lexicon, Value
 from .phrases import describe, find_phrases, group, meanings
 from .settings import Role
 from .steps import IT, Step, addition, amended, as_relation, instruction, steps_in
-from .tokens import Token, rewrite, tags, tokenise
+from .tokens import VOCABULARY, Token, entries, rewrite, split, tags, tokenise
 from .turns import MAX_ACTS
 
 UNCLEAR = Act(kind="unclear")
@@ -31,7 +31,7 @@ def givers_acts(cue: str | None, tokens: list[Token], standing: Sequence[Descrip
     if cue in ("ask", "tell"):
         end = match.start() if (match := re.search("[m.]", line)) else len(line)
         return (mention(cue, tokens[:end])[:2] or [UNCLEAR]) + (givers_acts(None, tokens[end:], ()) if match else [])
-    if cue == "back" and re.search("[Nh]", line):
+    if cue == "back" and ("h" in line or any(each != IT for each in meanings(tokens, "N"))):
         cue = None  # "go back to the owl" is a step like any other
     if cue is None and "?" in line and not re.search("[mhs]", line) and "N" in line:
         return mention("ask", tokens)[:2]
@@ -176,3 +176,8 @@ def words_used(text: str, lexicon: Lexicon, role: Role) -> dict[Value, str]:
         for (attribute, value), word in used.items()
         if attribute in ("category", "colour", "kind") and word != word_for(attribute, value)
     }
+
+
+def is_about_plumage(text: str, lexicon: Lexicon) -> bool:
+    looks = [each for name, each in meanings(tokenise(text, lexicon, "follower"), "v") if name in ("colour", "pattern")]
+    return bool(looks or {word.removesuffix("s") for word in split(text)} & {*entries(VOCABULARY["plumage"])})

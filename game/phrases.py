@@ -10,7 +10,8 @@ from .tokens import Token, rewrite, tags
 from .turns import MAX_RELATA
 
 POINTING = ("that", "this", "those", "these")
-INCH = 5.5  # units, on the A3 pages of the HCRC corpus
+# In units. An inch is of the HCRC corpus's A3 pages, and a square of the paper's grid. Any other is about a centimetre.
+LENGTHS, SMALL = {"inch": 5.5, "inches": 5.5, "square": 5.0}, 2.2
 # A landmark, with any place after it ("on the left"); then perhaps a relation to another.
 NOUN_PHRASE = r"(?:T[tle]*|t+l?(?=[vn1]))?(?:[vp_]|!(?=v))*(?:o?T?v*[n1]|v)[nv1]*(?:!T?v+[n1]?)?"
 LANDMARK = rf"(?:{NOUN_PHRASE}|T[tle]*[p_]+|T?r)(?:iT?[tlp][tlpe]*)?"
@@ -30,7 +31,7 @@ def meanings(tokens: list[Token], wanted: str) -> list[Any]:
 
 def measured(run: list[Token]) -> list[Token]:
     [unit], numbers = (token.word for token in run if token.tag == "U"), meanings(run, "#")
-    units = ((sum(numbers) or 1) + (tags(run).startswith(("TU&", "1U&")))) * (INCH if unit.startswith("inch") else 2.2)
+    units = ((sum(numbers) or 1) + (tags(run).startswith(("TU&", "1U&")))) * LENGTHS.get(unit, SMALL)
     return [Token("x", nearest_distance(units))]
 
 
@@ -57,7 +58,12 @@ def group(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Tok
     def value(attribute: str, values: list[Any]) -> list[Token]:
         return [Token("v", (attribute, each)) for each in values if each in lexicon.values.get(attribute, ())]
 
+    def other_sense(word: str, senses: list[Token]) -> Callable[[list[Token]], list[Token]]:
+        return lambda run: senses if typed and senses and run[0].word == word else run
+
     rules: dict[str, Callable[[list[Token]], list[Token]]] = {
+        r"(?<=[#1])(?<!T.)v(?![nv1])": other_sense("square", [Token("U", word="square")]),
+        r"(?<=[Tv])s(?![Tgr])": other_sense("circle", value("shape", ["round"])),
         r"T?[#1]?(?:&?#){0,2}U(?:&#(?!U))?": measured,
         r"(?<![vpltnr])1(?=v*n)": lambda run: value("number", [1]),  # "one bug", and not "the red one"
         "#": lambda run: value("number", [int(run[0].meaning)] * run[0].meaning.is_integer()),

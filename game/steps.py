@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .acts import NAMES, POINTS, Act, Description
+from .english import is_group
 from .lexicon import THING
 from .tokens import Token, tags
 from .turns import MAX_RELATA
@@ -50,6 +51,13 @@ def as_pair(landmarks: list[Description]) -> list[Description]:
     return [first, changed(second, place=None) if second.place == "other" else second]
 
 
+def names_two(tokens: list[Token]) -> bool:
+    """ "The owl and the duck", or "the two cars". Two bugs are one landmark."""
+    line = tags(tokens)
+    first = tokens[0].meaning.attributes if line.startswith("N") else {"category": THING}
+    return line.startswith("N&N") or (first.get("number") == 2 and not is_group({"category": first["category"]}))
+
+
 def steps_in(tokens: list[Token]) -> list[Step]:
     """A new step starts wherever a part of one comes that the last already has."""
     steps, line = [Step()], tags(tokens)
@@ -59,7 +67,9 @@ def steps_in(tokens: list[Token]) -> list[Step]:
             continue
         full = {
             "h": step.heading or (step.landmarks and re.search("[,&.]m*$", before)),
-            "x": step.distance or (step.landmarks and re.search("[,&.m]$", before)),
+            "x": step.distance
+            or (step.landmarks and re.search("[,&.m]$", before))
+            or (before.endswith("&") and line[i + 1 : i + 2] == "h"),  # "up and slightly left"
             "s": (step.landmarks and not word.startswith(("on its", "to its", "on their", "to their")))
             or (step.heading and step.distance and re.search("[,&]m*$", before)),
             "N": step.landmarks
@@ -72,7 +82,7 @@ def steps_in(tokens: list[Token]) -> list[Step]:
         elif tag == "x":
             step.distance = meaning
         elif tag == "s" and (step.side in (None, *VAGUE) or meaning in POINTS):
-            step.side = meaning
+            step.side = "between" if word == "through" and names_two(tokens[i + 1 :]) else meaning
         elif tag == "N":
             if len(steps) > 1 and before.endswith("N&") and not step.landmarks:
                 step.side = steps[-2].side  # "below the fish and the owl"

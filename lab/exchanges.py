@@ -16,7 +16,7 @@ from ..game.geometry import resampled, to_points
 from ..game.maps import Landmark, MapPair
 from ..game.record import Candidate, PlayedMap, TurnEvent
 from .explain import why
-from .fitting.choices import choices_on
+from .fitting.choices import SURE_ENOUGH, choices_on
 from .mentions import Mention, mentions_of
 
 SHOWN = 3  # candidates
@@ -86,6 +86,7 @@ def exchanges_of(played: PlayedMap, lines: Sequence[Array], explained: bool) -> 
         if reply and reply.candidates is None and step:
             candidates, took = infer_reading(scene, pair.radius, step, lines[index][-1], reply)
         okay = bool(reply and has_kind(reply.acts, "okay"))
+        known = all(each.sure >= SURE_ENOUGH for each in step)
         found.append(
             Exchange(
                 meant,
@@ -94,7 +95,7 @@ def exchanges_of(played: PlayedMap, lines: Sequence[Array], explained: bool) -> 
                 took,
                 recorded=not reply or reply.candidates is not None,
                 asked=bool(reply and not okay),
-                mistaken=bool(okay and meant and took and not {twins[i] for i in meant} <= set(took)),
+                mistaken=bool(okay and known and meant and took and not {twins[i] for i in meant} <= set(took)),
                 why=why(played, index, step, rivals.get(index)) if explained else "",
             )
         )

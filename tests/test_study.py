@@ -218,7 +218,7 @@ def test_a_study_in_the_window_gives_nothing_away(stage):  # noqa: F811
             assert not (screen.panel_open or screen.practice)
             person.type("stop there")
         elif isinstance(screen, Following):
-            person.press(pygame.K_b)
+            person.press(pygame.K_F1)
             assert not screen.panel_open
             person.follow_route()
         else:

@@ -63,6 +63,12 @@ def test_corrections_rub_out_only_the_last_step():
     assert say("go back") == ["undo"] and say.pen == 5 + 16j
 
 
+def test_wrong_way_rubs_out_a_step_and_asks():
+    say = Giver(PLAIN)
+    say("go up")
+    assert say("wrong way") == ["undo", "which_way"] and say.pen == 5 + 20j
+
+
 def test_pronouns_mean_what_was_last_talked_of():
     say = Giver(PLAIN)
     assert say("do you have four bugs?") == ["yes", "tell"] and say("go right above them") == ["okay"]
@@ -137,3 +143,10 @@ def test_a_speaker_learns_from_typing_and_takes_up_the_partners_words():
     before = session.give().beliefs.features["colour"]
     turn = ask(session, "ok, but my ladybirds are under the ink")
     assert turn.beliefs.features["colour"] < before and "ladybirds" in turn.text
+
+
+@pytest.mark.parametrize("text", ["is it the one with the yellow crest?", "does it have a blue beak?", "the red one?"])
+def test_a_question_about_plumage_gets_a_description_and_costs_no_try(text):
+    session = Session("incremental,order=critical,eager=true", PERSON, Settings(world="wildlife", size="short"), 1)
+    session.give()
+    assert [ask(session, text).acts[0].kind for _ in range(4)] == ["define"] * 4

@@ -8,6 +8,7 @@ import pygame
 from ...game.acts import has_kind
 from ...game.drawing.paper import shaded
 from ...game.drawing.style import BACKDROP, HIT, INK, MISS, MUTED, PAPER, TEXT, WHITE, blend
+from ...game.maps import MapPair
 from ...game.record import Beliefs, TurnEvent
 from ...lab.explain import last_change
 from .canvas import Box, Canvas
@@ -55,11 +56,16 @@ class BeliefPanel:
             top += row
         return top
 
-    def draw_ink(self, canvas: Canvas, size: tuple[float, float], box: Box) -> None:
-        if self.ink:
+    def draw_ink(self, canvas: Canvas, pair: MapPair, box: Box) -> None:
+        if self.ink and not pair.wildlife:
             left, top, width, height = box
-            canvas.put(canvas.text("Its guess at the ink", 13, MUTED), left + width / 2, top, "midtop")
-            area, _ = canvas.fit(size, (left, top + 22, width, height - 22))
+            canvas.put(
+                canvas.text("Its guess at the ink" + ": darker is likelier" * (width > 200), 13, MUTED),
+                left + width / 2,
+                top,
+                "midtop",
+            )
+            area, _ = canvas.fit(pair.size, (left, top + 22, width, height - 22))
             if self.heat is None or self.heat.size != area.size:
                 self.heat = shaded(PAPER, INK, np.array(self.ink).clip(0).T ** 1.5, area.size)
             canvas.page(self.heat, area)

@@ -1,5 +1,6 @@
 """The screen on which a person follows: their map, the dialogue, their replies and the speaker's beliefs."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -21,12 +22,13 @@ from .stage import Screen, Stage
 from .transcript import draw_transcript, scroll
 
 INKED = Act(kind="hidden", attribute="colour")
-REPLIES = (
-    ("Which one? (W)", pygame.K_w, Act(kind="which")),
-    ("Can’t find it (N)", pygame.K_n, Act(kind="not_found")),
-    ("Can’t see the colour (C)", pygame.K_c, INKED),
-    ("Say again (A)", pygame.K_a, Act(kind="again")),
-)
+# Letters start a typed reply, so these have the keys 1 to 4, and a landmark's remarks those after them.
+REPLIES = {
+    "Which one?": Act(kind="which"),
+    "Can’t find it": Act(kind="not_found"),
+    "Can’t see the colour": INKED,
+    "Say again": Act(kind="again"),
+}
 HINT = "Drag to draw, or use the arrow keys and Enter. Click a landmark, or press Tab, to say how yours looks."
 BIRD_HINT = "Drag to draw, or use the arrow keys and Enter. Point at a bird, or press Tab, for a closer look."
 PANEL, COLUMN = 280, 430  # widths
@@ -74,18 +76,18 @@ class Following(Screen):
         self.pad.build(canvas, (20 + shift, 20, 492, 680))
         self.left, half, button = 530 + shift, (COLUMN - 10) / 2, self.stage.button
         self.name_button = None
-        for i, (words, key, act) in enumerate(REPLIES):
+        for i, (words, act) in enumerate(REPLIES.items()):
             box = self.left + i % 2 * (half + 10), 514 + i // 2 * 48, half, 40
             if self.notes and act == INKED:
-                self.name_button = button("", box, self.ask_name, key)
+                self.name_button = button("", box, self.ask_name, pygame.K_3)
             else:
-                button(words, box, partial(self.remark, act), key)
+                button(f"{words} ({i + 1})", box, partial(self.remark, act), pygame.K_1 + i)
         self.undo_button = button("Undo (Z)", (self.left, 610, half, 40), self.undo, pygame.K_z, pygame.K_BACKSPACE)
         button("Okay (Enter)", (self.left + half + 10, 610, half, 40), self.acknowledge, pygame.K_RETURN, main=True)
-        words = "Hide beliefs (B)" if self.panel_open else "Show beliefs (B)"
+        words = "Hide beliefs (F1)" if self.panel_open else "Show beliefs (F1)"
         if self.panel_open is not None and not self.notes:
-            button(words, (self.left + COLUMN - 140, 20, 140, 32), self.toggle_panel, pygame.K_b)
-        self.entry = self.stage.entry((self.left, 464, COLUMN, 42), "Or type a reply (T)")
+            button(words, (self.left + COLUMN - 150, 20, 150, 32), self.toggle_panel, pygame.K_F1)
+        self.entry = self.stage.entry((self.left, 464, COLUMN, 42), "Or just start typing a reply")
         self.menu: list[UIButton] = []
         self.chosen: int | None = None
 
@@ -146,16 +148,17 @@ class Following(Screen):
                 y -= 38 * len(acts) + 2.7 * pad.pair.radius * pad.scale / canvas.unit
             for i, act in enumerate(acts):
                 width = max(170, 40 + canvas.text(label(act), 15).width / canvas.unit + 20)
-                box, key = (max(4, x - width / 2), y + 38 * i, width, 36), pygame.K_1 + i
-                self.menu.append(self.stage.button(f"{label(act)} ({i + 1})", box, partial(self.remark, act), key))
+                box, key = (max(4, x - width / 2), y + 38 * i, width, 36), pygame.K_5 + i
+                self.menu.append(self.stage.button(f"{label(act)} ({chr(key)})", box, partial(self.remark, act), key))
 
     def handle(self, event: pygame.Event) -> None:
         self.scrolled = scroll(self.scrolled, event, self.session.current.turns)
         pad = self.pad
         if event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED:
             self.send(event.text.strip())
-        elif event.type == pygame.TEXTINPUT and event.text.lower() == "t":
+        elif event.type == pygame.TEXTINPUT and re.match("[a-y]", event.text, re.IGNORECASE):  # Z is undo
             self.entry.focus()
+            self.entry.set_text(self.entry.get_text() + event.text)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self.choose(None)
             pad.pressed = pad.locate(event.pos) if pad.area.collidepoint(event.pos) else None
@@ -187,14 +190,14 @@ class Following(Screen):
         enable(self.undo_button, bool(self.session.agreed or self.pad.stroke))
         if self.name_button and self.notes:
             enable(self.name_button, self.notes.question is not None)
-            self.name_button.set_text(f"{self.notes.label} (C)")
+            self.name_button.set_text(f"{self.notes.label} (3)")
         return self.pad.update(seconds)
 
     def draw(self, canvas: Canvas) -> None:
         turns, left = self.session.current.turns, self.left
         self.pad.draw(canvas, self.chosen)
         canvas.put(canvas.text(self.session.title, 22, TEXT, True), left, 36, "midleft")
-        draw_transcript(canvas, (left, 62, COLUMN, 392), turns[: len(turns) - 2 * self.scrolled])
+        draw_transcript(canvas, (left, 62, COLUMN, 392), turns, self.scrolled)
         hint, colour = BIRD_HINT if self.notes else HINT, MUTED
         if self.noted:
             hint, colour = f"With your next line: {' and '.join(label(act).lower() for act in self.noted)}.", PEN
@@ -215,4 +218,4 @@ class Following(Screen):
         canvas.put(canvas.text("What the speaker thinks", 18, TEXT, True), left, 34)
         top = self.panel.draw_bars(canvas, left, 64, width)
         canvas.put(canvas.text(self.panel.reason, 15, TEXT, False, width), left, top + 12)
-        self.panel.draw_ink(canvas, self.pad.pair.size, (left, 366, width, 318))
+        self.panel.draw_ink(canvas, self.pad.pair, (left, 366, width, 318))

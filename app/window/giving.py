@@ -137,7 +137,7 @@ class Giving(Screen):
         canvas.page(self.page, self.area)
         canvas.put(canvas.text(self.session.title, 22, TEXT, True), LEFT, 36, "midleft")
         box = LEFT, 62, COLUMN, 486 if self.unsent else 580
-        draw_transcript(canvas, box, turns[: len(turns) - 2 * self.scrolled], partner="follower")
+        draw_transcript(canvas, box, turns, self.scrolled, partner="follower")
         if self.unsent:
             self.draw_question(canvas)
         elif not turns:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from ...game.acts import Act
 from ...game.drawing.page import picture_of
-from ...game.drawing.style import MUTED, PAPER, TEXT
+from ...game.drawing.style import MUTED, PAPER, PEN, TEXT
 from ...game.guide import with_article
 from ...game.lexicon import BIRD_NAMES
 from ...game.maps import Landmark
@@ -40,26 +40,26 @@ class FieldNotes:
     def draw(self, canvas: Canvas, box: Box, bird: Landmark | None) -> None:
         canvas.card(box)
         left, top, width, bottom = box[0] + 16, box[1] + 14, box[2] - 32, box[1] + box[3] - 10
-        canvas.plate((left, top, width, 180), PAPER)
+        canvas.plate((left, top, width, 190), PAPER)
+        middle, caption = (
+            left + width / 2,
+            "The bird that you point at" if bird else "Point at a bird for a closer look",
+        )
         if bird:
-            canvas.put(picture_of(bird, canvas.pixels(76)), left + width / 2, top + 90, "center")
-        else:
-            canvas.put(
-                canvas.text("Point at a bird for a closer look", 15, MUTED), left + width / 2, top + 90, "center"
-            )
-        top += 200 + canvas.put(canvas.text("Field notes", 18, TEXT, True), left, top + 192)
+            canvas.put(picture_of(bird, canvas.pixels(72)), middle, top + 86, "center")
+        canvas.put(canvas.text(caption, 14, MUTED), middle, top + (177 if bird else 95), "center")
+        top += 210 + canvas.put(canvas.text("Field notes", 18, TEXT, True), left, top + 202)
         if not self.said:
-            canvas.put(
-                canvas.text("Ask what a name means, and the answer is kept here.", 15, MUTED, False, width), left, top
-            )
+            words = "Ask what a name means, and the answer is kept here."
+            canvas.put(canvas.text(words, 15, MUTED, False, width), left, top)
         for name in sorted(self.said, key=lambda name: name not in self.named):
             colour = TEXT if name in self.named else MUTED
-            lines = [canvas.text(name.capitalize(), 15, colour, True)]
-            lines += [
+            notes = (
                 canvas.text(text[0].upper() + text[1:], 14, colour, False, width) for text in self.said[name].values()
-            ]
-            for line in lines:
-                if top + line.height / canvas.unit > bottom:
+            )
+            for line in (canvas.text(name.capitalize(), 15, colour, True), *notes):
+                if top + line.height / canvas.unit > bottom - 24:
+                    canvas.put(canvas.text("The rest show when they come up", 13, PEN), middle, bottom, "midbottom")
                     return
                 top += 3 + canvas.put(line, left, top)
             top += 6

@@ -15,6 +15,7 @@ from ...game.lexicon import Attributes
 from .canvas import Canvas
 from .stage import Action, Screen, Stage, in_background
 
+COMPILING = "Each part of the game compiles when it is first used, for up to half a minute."
 # How to name a landmark, by its critical feature.
 FRAMES = {
     "number": "how many, the colour, and what they are",
@@ -62,19 +63,19 @@ class Waiting(Notice):
     """`then` is handed the finished work. The notice shows only if that takes a while."""
 
     def __init__(self, stage: Stage, work: Action, then: Callable[[Future], object]) -> None:
-        text = "The very first start on a computer compiles the game, which can take a minute."
-        super().__init__(stage, "Getting ready", text)
+        super().__init__(stage, "Getting ready", COMPILING)
         self.ready, self.then, self.waited = in_background(work), then, 0.0
 
     def update(self, seconds: float) -> bool:
         self.waited += seconds
         if self.ready.done():
             self.then(self.ready)
-        return False
+        return self.waited % 0.5 < seconds
 
     def draw(self, canvas: Canvas) -> None:
         if self.waited > 0.6:
             super().draw(canvas)
+            canvas.put(canvas.text(f"{self.waited:.0f} s", 22, MUTED), 1020, self.top + 36, "topright")
 
 
 class Naming(Screen):

@@ -14,7 +14,7 @@ from ...game.record import Episode, PlayedMap
 from ...game.settings import ROLES
 from ...lab.explain import lessons
 from ...lab.session import PERSON
-from ...lab.standing import Standing
+from ...lab.standing import STARS, Standing
 from .beliefs import BeliefPanel
 from .canvas import Canvas
 from .stage import Screen, Stage
@@ -53,9 +53,11 @@ class Reveal(Screen):
             canvas.page(*self.pages[i])
         canvas.card((990, 52, 270, 648))
         score, standing = self.score, Standing.of([self.score])
-        draw_stars(canvas, 1125, 118, 30, standing.stars)
-        canvas.put(canvas.text(f"{score.hit} of {score.legs}", 46, TEXT, True), 1125, 192, "center")
-        canvas.put(canvas.text("legs hit", 18, MUTED), 1125, 232, "center")
+        draw_stars(canvas, 1125, 108, 30, standing.stars)
+        for i, needed in enumerate(STARS):
+            canvas.put(canvas.text(f"{needed:.0%}", 13, MUTED), 1059 + 66 * i, 150, "center")
+        canvas.put(canvas.text(f"{score.hit} of {score.legs}", 46, TEXT, True), 1125, 200, "center")
+        canvas.put(canvas.text("legs hit", 18, MUTED), 1125, 240, "center")
         facts = {"Giver’s words": score.words, "Extra turns": max(0, score.turns - score.legs)}
         rows = facts | {
             "Lost to extra line": f"{score.surplus:.1f} legs",
@@ -64,6 +66,7 @@ class Reveal(Screen):
         for i, (name, value) in enumerate(rows.items()):
             canvas.put(canvas.text(name, 16, MUTED), 1012, 290 + 30 * i)
             canvas.put(canvas.text(str(value), 16, TEXT, True), 1238, 290 + 30 * i, "topright")
+        canvas.put(canvas.text("Words, extra turns and misses all cost.", 13, MUTED), 1012, 408)
         scale = 10 * canvas.unit
         for i, name in enumerate(("The route", "The line drawn", "A leg hit", "A leg missed")):
             at = complex(*canvas.at(1030, 464 + 34 * i)) / scale
@@ -84,7 +87,7 @@ class Ending(Screen):
 
     def build(self, canvas: Canvas) -> None:
         self.stage.button("Play again (Enter)", (420, 620, 210, 48), self.again, pygame.K_RETURN, main=True)
-        self.stage.button("Quit (Q)", (650, 620, 210, 48), self.stage.quit, pygame.K_q, pygame.K_ESCAPE)
+        self.stage.button("Quit (Q)", (650, 620, 210, 48), self.stage.quit, pygame.K_q)
 
     def record_line(self) -> tuple[str, RGB]:
         if self.best is None:

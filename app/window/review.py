@@ -113,10 +113,16 @@ class Review:
         where = f"{self.score.hit} of {self.score.legs} legs hit" if self.score else where
         canvas.put(canvas.text(where, 16, MUTED), 1260, 33, "midright")
         split = 464 if self.panel.beliefs else 610
-        draw_transcript(canvas, (LEFT, 56, COLUMN, split - 296), self.turns, 16)
+        draw_transcript(canvas, (LEFT, 56, COLUMN, split - 296), self.turns, size=16)
         canvas.card((LEFT, split - 230, COLUMN, 230 - 10 * bool(self.panel.beliefs)))
         self.draw_notes(canvas, split - 220, split - 12)
+        if not self.turns:
+            canvas.put(
+                canvas.text("Space plays, and the arrow keys step.", 16, MUTED), LEFT + COLUMN / 2, 140, "center"
+            )
+            words = "What each player made of a turn will show here."
+            canvas.put(canvas.text(words, 14, MUTED), LEFT + COLUMN / 2, split - 120, "center")
         if self.panel.beliefs:
             canvas.card((LEFT, split, COLUMN, 146))
             self.panel.draw_bars(canvas, LEFT + 14, split + 6, COLUMN - (150 if self.panel.ink else 28), row=16.5)
-            self.panel.draw_ink(canvas, played.pair.size, (LEFT + COLUMN - 126, split + 6, 120, 134))
+            self.panel.draw_ink(canvas, played.pair, (LEFT + COLUMN - 126, split + 6, 120, 134))

@@ -12,7 +12,7 @@ from pygame_gui.elements import UIButton, UITextEntryLine
 
 from ...game.drawing.screen import close_display, open_display
 from ...game.drawing.sprites import sprite
-from ...game.drawing.style import BACKDROP
+from ...game.drawing.style import BACKDROP, MUTED, WHITE, blend
 from .canvas import HEIGHT, WIDTH, Box, Canvas
 from .theme import theme
 
@@ -20,7 +20,7 @@ Action: TypeAlias = Callable[[], object]
 FRAME_RATE = 60
 SETTLE = 1.0  # seconds for which frames are drawn after anything happens; an idle window costs nothing
 LONGEST_TYPED = 300
-SAME_KEYS = {pygame.K_KP_ENTER: pygame.K_RETURN}
+SAME_KEYS = {pygame.K_KP_ENTER: pygame.K_RETURN} | {pygame.K_KP_1 + i: pygame.K_1 + i for i in range(9)}
 
 
 def in_background(work: Callable[[], object]) -> Future:
@@ -108,7 +108,8 @@ class Stage:
 
     def entry(self, box: Box, hint: str) -> UITextEntryLine:
         """While it has the focus, letters and Enter go to it and are no shortcuts."""
-        self.typing = UITextEntryLine(self.canvas.rect(box), self.manager, placeholder_text=hint)
+        self.typing = UITextEntryLine(self.canvas.rect(box), self.manager)
+        self.hint = self.canvas.text(hint, 17, blend(MUTED, WHITE, 0.25))
         self.typing.set_text_length_limit(LONGEST_TYPED)
         return self.typing
 
@@ -123,7 +124,7 @@ class Stage:
 
     def dispatch(self, event: pygame.Event) -> None:
         button, entry = None, self.typing
-        # pygame_gui keeps a selection of text that is gone, or of the hint, and fails on deleting it.
+        # pygame_gui keeps a selection of text that is gone, and fails on deleting it.
         if entry and max(*entry.select_range, entry.edit_position) > len(entry.text):
             entry.select_range, entry.edit_position = [0, 0], len(entry.text)
         if event.type == pygame.QUIT:
@@ -138,6 +139,12 @@ class Stage:
         elif not self.manager.process_events(event):
             self.screen.handle(event)
 
+    def draw_hint(self) -> None:
+        """pygame_gui's own looks like typed text, and goes when the box has the focus."""
+        if self.typing and self.typing.visible and not self.typing.get_text():
+            x, y = self.canvas.locate(self.typing.rect.midleft)
+            self.canvas.put(self.hint, x + 16, y, "midleft")
+
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> None:
         if pygame.display.get_window_size() != self.size:
             self.show(self.screen)
@@ -150,6 +157,7 @@ class Stage:
             self.canvas.surface.fill(BACKDROP)
             self.screen.draw(self.canvas)
             self.manager.draw_ui(self.canvas.surface)
+            self.draw_hint()
             pygame.display.flip()
 
     def run(self, screen: Screen) -> None:

@@ -7,10 +7,12 @@ import numpy as np
 import pygame
 
 from ...game.drawing.lines import draw_dot, draw_line
+from ...game.drawing.plumage import resident_sprite
 from ...game.drawing.sprites import sprite
 from ...game.drawing.style import INK, MUTED, PEN, TEXT, WHITE
 from ...game.lexicon import Attributes
 from .canvas import Canvas
+from .notices import COMPILING
 from .stage import Screen, Stage
 
 PARADE: tuple[Attributes, ...] = (
@@ -29,8 +31,8 @@ GIVING = (
     ("Check", "You can’t see its pen. Answer its questions, and ask your own: “where are you?”, “do you have an owl?”"),
 )  # fmt: skip
 FOLLOWING = (
-    ("Listen", "The speaker has a map with a route on it, and talks you along it. Your map differs a little, and ink "
-     "hides some of its colours."),
+    ("Listen", "The speaker has a map with a route on it, and leads you from one nearby landmark to the next. "
+     "Your map differs a little, and ink hides some colours."),
     ("Draw", "Drag the mouse to draw each step, and let go to say “okay”. Or use the arrow keys and Enter. "
      "Z takes a step back."),
     ("Answer", "Not sure? Type, use the buttons, or click a landmark to say how yours looks. The speaker learns "
@@ -39,7 +41,7 @@ FOLLOWING = (
 BIRDWATCHING = (
     ("Listen", "The speaker has a map with a route on it, and talks you along it, past birds that it calls by name."),
     FOLLOWING[1],
-    ("Ask", "You don’t know the names yet. Press C to have one described, and again to hear more. Your notes keep it."),
+    ("Ask", "You don’t know the names yet. Press 3 to have one described, and again to hear more. Your notes keep it."),
 )
 STEPS = {"giver": GIVING, "follower": FOLLOWING, "wildlife": BIRDWATCHING}
 PATIENCE = 2.0  # seconds, after which the wait must be the first start's compiling
@@ -48,7 +50,7 @@ PATIENCE = 2.0  # seconds, after which the wait must be the first start's compil
 class Start(Screen):
     def __init__(self, stage: Stage, game: str, ready: Future, then: Callable[[], None]) -> None:
         super().__init__(stage)
-        self.steps = STEPS[game]
+        self.steps, self.birds = STEPS[game], game == "wildlife"
         self.ready, self.then, self.waited, self.eager = ready, then, 0.0, False
 
     def build(self, canvas: Canvas) -> None:
@@ -61,7 +63,9 @@ class Start(Screen):
             draw_dot(self.banner, end, scale, PEN, 1.6)
         for i, attributes in enumerate(PARADE):
             at, picture = complex(11 + 13 * i, 9.5 + 1.2 * (-1) ** i), sprite(attributes, 4 * scale)
-            if attributes["colour"] is None:
+            if self.birds:
+                picture = resident_sprite(1 + 31 * i, round(4.4 * scale))
+            elif attributes["colour"] is None:
                 draw_dot(self.banner, at, scale, INK, 10)
             self.banner.blit(picture, picture.get_rect(center=(at.real * scale, at.imag * scale)))
 
@@ -88,7 +92,4 @@ class Start(Screen):
             canvas.put(canvas.text(title, 22, TEXT, True), left + 62, 413, "midleft")
             canvas.put(canvas.text(words, 17, TEXT, False, 262), left + 20, 442)
         if not self.ready.done() and (self.eager or self.waited > PATIENCE):
-            words = (
-                f"Getting ready. The very first start compiles the game, for about half a minute: {self.waited:.0f} s"
-            )
-            canvas.put(canvas.text(words, 16, MUTED), 640, 674, "center")
+            canvas.put(canvas.text(f"Getting ready. {COMPILING} {self.waited:.0f} s", 16, MUTED), 640, 674, "center")

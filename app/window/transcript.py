@@ -23,17 +23,18 @@ def scroll(back: int, event: pygame.Event, turns: Sequence[TurnEvent]) -> int:
 
 
 def draw_transcript(
-    canvas: Canvas, box: Box, turns: Sequence[TurnEvent], size: float = 21, partner: Role = "giver"
+    canvas: Canvas, box: Box, turns: Sequence[TurnEvent], back: int = 0, size: float = 21, partner: Role = "giver"
 ) -> None:
-    """The `partner`'s last turn stands out, in letters of that size."""
+    """The `partner`'s last turn stands out, in letters of that size, unless it has been scrolled `back` from."""
     left, top, width, height = box
     canvas.card(box)
-    bottom, spotlight = (
-        top + height - MARGIN,
-        max((i for i, turn in enumerate(turns) if turn.role == partner), default=-1),
-    )
+    spotlight = max((i for i, turn in enumerate(turns) if turn.role == partner), default=-1)
+    bottom = top + height - MARGIN
+    if back:
+        words = canvas.text(f"{2 * back} later turns: Page Down", 14, PEN, True)
+        bottom -= 8 + canvas.put(words, left + width / 2, bottom, "midbottom")
     canvas.surface.set_clip(canvas.rect((left, top + 2, width, height - 4)))
-    for number in reversed(range(len(turns))):
+    for number in reversed(range(len(turns) - 2 * back)):
         turn, lit = turns[number], number == spotlight
         room = (width - 2 * (MARGIN + PADDING)) * (1 if lit else 0.85)
         colour = WHITE if lit else TEXT if number > spotlight else blend(TEXT, MUTED, 0.6)

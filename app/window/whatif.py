@@ -13,10 +13,10 @@ from ...game.record import Episode, PlayedMap
 from ...lab.branch import branch, substitute
 from ...lab.replay import final_line
 from .canvas import Canvas
+from .notices import COMPILING
 from .stage import Screen, Stage, in_background
 
 SPEAKERS = "bayes", "ppo", "utility", "guhe", "incremental", "participant", "terse", "colourful", "relational"
-SHOWN = 3  # turns after the branch
 
 
 class WhatIf(Screen):
@@ -39,11 +39,12 @@ class WhatIf(Screen):
 
     def build(self, canvas: Canvas) -> None:
         button, pair = self.stage.button, self.was[0].pair
+        left = 20.0
         for i, name in enumerate(SPEAKERS):
-            action = partial(self.choose, name, self.ink)
-            button(
-                f"{name} ({i + 1})", (20 + 112 * i, 662, 108, 42), action, pygame.K_1 + i, chosen=name == self.speaker
-            )
+            label, action = f"{name} ({i + 1})", partial(self.choose, name, self.ink)
+            width = canvas.text(label, 15).width / canvas.unit + 30
+            button(label, (left, 662, width, 42), action, pygame.K_1 + i, chosen=name == self.speaker)
+            left += width + 5
         if pair.ink or any(None in each.attributes.values() and not each.look for each in pair.follower):
             action = partial(self.choose, self.speaker, not self.ink)
             button("No ink (I)", (1040, 662, 104, 42), action, pygame.K_i, chosen=not self.ink)
@@ -73,13 +74,13 @@ class WhatIf(Screen):
                 "legs hit": "",
                 "Cost a leg": f"{score.cost / score.legs:.2f}",
                 "Words": score.words,
-                "Turns": score.turns,
+                "Giver’s turns": score.turns,
             }
             for i, (name, value) in enumerate(facts.items()):
                 canvas.put(canvas.text(name, 15, MUTED), left, 126 + 22 * i + 6 * bool(i))
                 canvas.put(canvas.text(str(value), 15, TEXT, True), left + 170, 132 + 22 * i, "topright")
         top += 26 + canvas.put(canvas.text(f"From turn {self.turn + 1}", 15, TEXT, True), left, top + 20)
-        for turn in played.turns[self.turn : self.turn + 2 * SHOWN]:
+        for turn in played.turns[self.turn :]:
             words = canvas.text(turn.text, 14, TEXT if turn.role == "giver" else MUTED, False, 172)
             if top + words.height / canvas.unit > 622:
                 break
@@ -87,11 +88,11 @@ class WhatIf(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         changed = f"What if {self.speaker} had gone on" + ("" if self.ink else ", with no ink")
-        for i, title in enumerate((f"What happened, with {self.episode.header.speaker[:30]}", changed)):
+        for i, title in enumerate(("What happened", changed)):
             canvas.put(canvas.text(title, 20, TEXT, True), 20 + 630 * i, 44, "midleft")
         for i, (outcome, page) in enumerate(zip(filter(None, (self.was, self.would)), self.pages, strict=False)):
             canvas.page(*page)
             self.draw_outcome(canvas, outcome[0], 430 + 630 * i)
         if not self.would:
-            words = self.fault or "Playing on. The first time, a speaker takes a while to compile."
+            words = self.fault or f"Playing on. {COMPILING}"
             canvas.put(canvas.text(words, 17, MISS if self.fault else MUTED, False, 500), 700, 340)
