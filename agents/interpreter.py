@@ -146,6 +146,8 @@ class Reader:
             unplaced = tuple(each.model_copy(update={"place": None}) for each in task.act.landmarks)
             other = task.act.model_copy(update={"landmarks": unplaced})
             return self.attempt(Task(other, task.banned | set(task.taken[:1])))
+        if act.kind == "guess" and not task.taken:  # with nothing that fits, the heading is all there is to go by
+            return self.attempt(Task(task.act.model_copy(update={"side": None, "landmarks": ()})))
         return self.attempt(task, settled=True)
 
     def look_for(self, description: Description) -> list[Act]:

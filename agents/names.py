@@ -32,8 +32,7 @@ SPEAKERS: dict[str, Speaker] = {
     "participant": Participant(),
     "utility": Utility(),
     "bayes": Bayes(),
-    "heuristic": Heuristic(),
-    **{name: Heuristic((name,)) for name in ("terse", "colourful", "relational")},
+    **{name: Heuristic((name,)) for name in STYLES},
     "styles": Heuristic(tuple(STYLES)),
     "oracle": Oracle(),
 }
@@ -78,7 +77,9 @@ def make(name: str, role: Role, known: dict[str, Any], protocol: type, solo: typ
     base, *options = name.split(",")
     base = base.strip().lower().replace("color", "colour").replace("_", "-")
     learn, folder = name.endswith(LEARN), name.removesuffix(LEARN)
-    if base == "ppo" and len(options) == learn:
+    if base == "ppo" and len(options) > learn:
+        raise MapTaskError(f"ppo takes no settings{' but learn' * (role == 'giver')}, as its policy makes every choice")
+    if base == "ppo":
         folder = str(SHIPPED / role)
     if folder and Path(folder).is_dir() and (base not in known) and (role == "giver" or not learn):
         policy = load_policy(Path(folder), role)
@@ -91,7 +92,8 @@ def make(name: str, role: Role, known: dict[str, Any], protocol: type, solo: typ
     if name.count(":") == 1 and all(part.isidentifier() for part in name.replace(":", ".").split(".")):
         found = load_named(name, "act", "class with an act method")
         return found() if issubclass(found, protocol) else solo(found)
-    raise unknown(protocol.__name__.lower(), name, [*known, "ppo", "a trained folder", "module:Class"])
+    files = ["a style file"] * (role == "giver")
+    raise unknown(protocol.__name__.lower(), name, [*known, "ppo", "a trained folder", *files, "module:Class"])
 
 
 def make_speaker(name: str | Speaker) -> Speaker:

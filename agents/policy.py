@@ -42,6 +42,8 @@ class Policy:
     @classmethod
     def load(cls, folder: Path) -> Self:
         path = folder / FILE
+        if not path.exists() and (runs := sorted(folder.glob(f"*/{FILE}"))):
+            raise MapTaskError(f"{folder} holds several runs: name one, such as {runs[0].parent}")
         with blaming(path):
             check_size(path, MEGABYTES)
             try:
@@ -51,10 +53,10 @@ class Policy:
                     layers = tuple((file.get_tensor(f"{i}.w"), file.get_tensor(f"{i}.b")) for i in range(depth))
                 version, policy = about["format"], cls(about["role"], tuple(about["observes"]), layers)
                 logits = policy.logits(np.ones(len(policy.observes), np.float32))
-            except (SafetensorError, LookupError, TypeError, ValueError):
+            except (SafetensorError, LookupError, TypeError, ValueError, RecursionError):
                 raise MapTaskError("damaged, or not a maptask policy: copy it again or train a new one") from None
             if version != FORMAT:
                 raise MapTaskError(f"its format is {version}, and this release reads {FORMAT}: upgrade maptask")
-            if not (layers and logits.ndim == 1 and np.isfinite(logits).all()):
+            if not (layers and logits.ndim == 1 and logits.shape == layers[-1][1].shape and np.isfinite(logits).all()):
                 raise MapTaskError("damaged: some weights are missing or are not numbers")
         return policy

@@ -14,12 +14,20 @@ from .terminal import warn
 
 EXTRAS = {"torch": "train", "stable_baselines3": "train", "tensorboard": "train", "sacrebleu": "train", "ray": "ray"}
 
+
+def as_typed(default: object) -> str:
+    """A default as a user would type it, or nothing if it is to do nothing."""
+    if isinstance(default, tuple):
+        return " ".join(map(str, default))
+    return "" if default is None or default is False else str(default)
+
+
 app = App(
     name="maptask",
     help="The Map Task: play it in a window, train agents for it and replay episodes.",
-    default_parameter=Parameter(negative_iterable=(), negative_none=(), consume_multiple=True),
+    default_parameter=Parameter(negative_iterable=(), negative_none=(), consume_multiple=True, show_default=as_typed),
     result_action="return_value",
-    help_format="plaintext",  # loading a Markdown renderer would slow --help
+    help_format="plaintext",  # the list of commands needs no Markdown renderer, which is slow to load
 )
 COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Play": (playing.play, playing.replay, playing.map_, playing.profile),
@@ -31,7 +39,7 @@ COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
 for title, commands in COMMANDS.items():
     group = Group.create_ordered(title)
     for position, command in enumerate(commands):
-        app.command(command, group=group, sort_key=position)
+        app.command(command, group=group, sort_key=position, help_format="markdown")
 
 
 def fail(message: object) -> NoReturn:
@@ -53,5 +61,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if (package := str(error.name).partition(".")[0]) not in EXTRAS:
             raise
         fail(f'this needs {package}: in the project\'s folder, run pip install ".[{EXTRAS[package]}]"')
+    except MemoryError:
+        fail("out of memory: ask for fewer games at once, or for a smaller job")
+    except FileExistsError as error:
+        fail(f"{error.filename} is a file, where a folder is needed")
     except OSError as error:
         fail(f"{error.filename}: {error.strerror}" if error.filename else error)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..game.errors import MapTaskError, blaming
-from .terminal import JsonOption, print_json, print_table
+from .terminal import JsonOption, print_json, print_table, warn
 
 
 def resolve(file: Path, /, *, as_json: JsonOption = False) -> None:
@@ -71,6 +71,7 @@ def follow(
     record
         Write a record of each dialogue into this folder, for replay. The map file must have both sides.
     """
+    from ..agents.overhearer.trace import gather_clues
     from ..game.geometry import to_pairs
     from ..game.maps import MapPair
     from ..game.transcript import read_transcript
@@ -82,7 +83,10 @@ def follow(
     drawn = []
     for path, dialogue in zip(transcripts, dialogues, strict=True):
         with blaming(path):
-            drawn.append(sheet.follow(dialogue))
+            clues = gather_clues(dialogue, sheet.follower)
+            drawn.append(sheet.trace(clues))
+        if not {clue.name for clue in clues} & {each.attributes["category"] for each in sheet.follower}:
+            warn(f"{path}: it names none of the landmarks in {file}, so its line has only headings to go by")
     lines = [sheet.line(points) for points in drawn]
     if out:
         from ..game.drawing.picture import draw_lines, save_picture
@@ -95,3 +99,5 @@ def follow(
             print_json({"route": to_pairs(line)})
         else:
             print(f"{path}: a line through {len(points)} points" + (f", recorded in {saved}" if saved else ""))
+    if out and not as_json:
+        print(f"Wrote {out}")

@@ -5,10 +5,23 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from cyclopts import Parameter
+
 from ..game.errors import MapTaskError
-from ..game.files import replace_file, unused
+from ..game.files import unused, write_new
 from ..game.settings import Maps, Role, Settings, Size
-from .terminal import FLAT, Flag, MapOption, SeedOption, choose_maps, own_records, print_table, progress_bar
+from .terminal import (
+    FLAT,
+    FOLLOWERS,
+    SPEAKERS,
+    Flag,
+    MapOption,
+    SeedOption,
+    choose_maps,
+    own_records,
+    print_table,
+    progress_bar,
+)
 
 if TYPE_CHECKING:
     from ..game.record import Episode
@@ -23,8 +36,8 @@ class Quick(Settings):
 def play(
     *,
     role: Role = "follower",
-    speaker: str | None = None,
-    follower: str | None = None,
+    speaker: Annotated[str | None, Parameter(help=f"{SPEAKERS} Left out: bayes.")] = None,
+    follower: Annotated[str | None, Parameter(help=f"When you give: {FOLLOWERS} Left out: standard.")] = None,
     profile: str | None = None,
     learn: Flag = False,
     seed: SeedOption | None = None,
@@ -36,12 +49,6 @@ def play(
 
     Parameters
     ----------
-    speaker
-        bayes, utility, guhe, participant, incremental, heuristic, terse, colourful, relational, ppo, random, oracle, a
-        trained folder, a style file, or module:Class. Left out: bayes.
-    follower
-        When you give: standard, colour-blind, miscounting, hasty, careful, mixed, ppo, a trained folder, or
-        module:Class. Left out: standard.
     role
         Your role.
     profile
@@ -103,7 +110,7 @@ def replay(
 
     if file is None or file.is_dir():
         if export or verify or only is not None:
-            raise MapTaskError("--export, --only and --verify are for one game: name its record, and not a folder")
+            raise MapTaskError("--export, --only and --verify are for one game: name its record (.jsonl)")
         return browse(file or own_records())
     episode = Episode.load(file)
     if only is not None:
@@ -150,7 +157,7 @@ def export_game(episode: "Episode", path: Path) -> None:
     if path.suffix.lower() == ".html":
         from ..lab.export.film import render_film
 
-        replace_file(path, render_film(episode).encode())
+        write_new(path, render_film(episode).encode())
     elif path.suffix.lower() == ".gif":
         from .window.animation import write_gif
 
@@ -163,7 +170,13 @@ def export_game(episode: "Episode", path: Path) -> None:
         save_picture(stack_results([(each.pair, final_line(each), each.score) for each in episode.maps]), path)
 
 
-def map_(*, out: Path, seed: SeedOption = 0, settings: Annotated[Settings, FLAT] = Settings()) -> None:
+class Single(Settings):
+    __doc__ = Settings.__doc__
+
+    maps: Annotated[Maps, Parameter(show=False)] = 1
+
+
+def map_(*, out: Path, seed: SeedOption = 0, settings: Annotated[Single, FLAT] = Single()) -> None:
     """Write one map pair.
 
     Parameters
@@ -173,16 +186,17 @@ def map_(*, out: Path, seed: SeedOption = 0, settings: Annotated[Settings, FLAT]
     """
     from ..game.games import generate_pair
 
-    if settings.maps != 1 and "maps" in settings.model_fields_set:
+    if settings.maps != 1:
         raise MapTaskError("this writes one pair, so --maps would do nothing: use another --seed for another pair")
     if out.suffix.lower() == ".json":
-        unused(out).write_text(generate_pair(settings, seed).to_json(), "utf-8")
+        write_new(out, generate_pair(settings, seed).to_json().encode())
     elif out.suffix.lower() == ".png":
         from ..game.drawing.picture import draw_pair, save_picture
 
         save_picture(draw_pair(generate_pair(settings, seed)), out)
     else:
         raise MapTaskError(f"{out}: end the name in .png for a picture, or in .json for a map file")
+    print(f"Wrote {out}")
 
 
 def profile(name: str | None = None, /, *, reset: Flag = False) -> None:

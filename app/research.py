@@ -1,21 +1,38 @@
 """The commands that measure."""
 
 from importlib import import_module
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
-from cyclopts import Parameter, validators
+from cyclopts import Parameter
 
 from ..game.errors import MapTaskError
-from ..game.files import unused, vacant
+from ..game.files import unused, vacant, write_new
+from ..game.lexicon import counted
 from ..game.settings import Settings, World
-from .terminal import FLAT, Flag, JsonOption, MapOption, SeedOption, choose_maps, print_json, print_table, progress_bar
+from .terminal import (
+    FLAT,
+    FOLLOWERS,
+    SPEAKERS,
+    Flag,
+    JsonOption,
+    MapOption,
+    SeedOption,
+    choose_maps,
+    print_json,
+    print_table,
+    progress_bar,
+)
 
 PlotOption: TypeAlias = Annotated[
     Path | None,
-    Parameter(name=("--out", "--plot"), help="The plot's file (.png, .svg or .pdf). Left out, it goes in this folder."),
+    Parameter(
+        name=("--out", "--plot"),
+        help="The plot's file (.png, .svg or .pdf). Left out: one in this folder, or with --json none.",
+    ),
 ]
-INTERVALS = "± is half a 95% interval over episodes."
+COMPARED = {"cost_per_leg": ".3f", "regret": ".3f", "miss_rate": ".3f", "words_per_leg": ".2f", "turns_per_leg": ".2f"}
 
 
 def plot_file(chosen: Path | None, stem: str, as_json: bool) -> Path | None:
@@ -29,8 +46,8 @@ def plot_file(chosen: Path | None, stem: str, as_json: bool) -> Path | None:
 
 def simulate(
     *,
-    speaker: str = "utility",
-    follower: str = "standard",
+    speaker: Annotated[str, Parameter(help=SPEAKERS)] = "utility",
+    follower: Annotated[str, Parameter(help=FOLLOWERS)] = "standard",
     episodes: int = 100,
     seed: SeedOption = 0,
     file: MapOption = None,
@@ -43,12 +60,6 @@ def simulate(
 
     Parameters
     ----------
-    speaker
-        random, fixed, incremental, guhe, participant, utility, bayes, heuristic, terse, colourful, relational, styles,
-        ppo, oracle, a trained folder, a style file, or module:Class. Settings follow a name: utility,rate=0.1.
-    follower
-        standard, colour-blind, miscounting, hasty, careful, mixed, interpreter, ppo, a trained folder, or
-        module:Class.
     episodes
         How many pairs play, each through --maps maps.
     record
@@ -66,16 +77,23 @@ def simulate(
         return print_json(summary.to_dict())
     rows = [(name.replace("_", " "), f"{each:.3f}") for name, each in summary.measures.items()]
     rows.append(("colour rate by map", " ".join(f"{rate:.2f}" for rate in summary.rates())))
-    return print_table(f"{speaker} with {follower}, {episodes} episodes", ("measure", "mean"), rows, INTERVALS)
+    note = f"± is half a 95% interval over {counted(episodes, 'episode')}."
+    return print_table(f"{speaker} with {follower}", ("measure", "mean"), rows, note)
 
 
 def compare(
     *,
-    speakers: Annotated[tuple[str, ...], Parameter(alias="--speaker")] = ("incremental", "utility", "bayes", "ppo"),
+    speakers: Annotated[tuple[str, ...], Parameter(alias="--speaker")] = (
+        "incremental",
+        "utility",
+        "bayes",
+        "ppo",
+    ),
     followers: Annotated[tuple[str, ...], Parameter(alias="--follower")] = ("standard", "mixed"),
     worlds: tuple[World, ...] = (),
     episodes: int = 40,
     seed: SeedOption = 0,
+    file: MapOption = None,
     out: PlotOption = None,
     as_json: JsonOption = False,
     settings: Annotated[Settings, FLAT] = Settings(),
@@ -96,37 +114,28 @@ def compare(
     from ..lab.compare import compare as play
     from ..lab.compare import plot_comparison
 
-    if "world" in settings.model_fields_set:
-        if worlds:
-            raise MapTaskError("give --world or --worlds, not both")
-        worlds = (settings.world,)
-    worlds, plot = worlds or ("imap", "varied"), plot_file(out, "compare", as_json)
+    if worlds and (file or "world" in settings.model_fields_set):
+        raise MapTaskError(f"give {'--map' if file else '--world'} or --worlds, not both")
+    worlds = worlds or ((settings.world,) if file or "world" in settings.model_fields_set else ("imap", "varied"))
+    (settings, pair), plot = choose_maps(settings, file), plot_file(out, "compare", as_json)
     with progress_bar("Playing", episodes * len(worlds) * len(followers)) as progress:
-        results = play(speakers, followers, worlds, episodes, settings, seed, progress)
+        results = play(speakers, followers, worlds, episodes, settings, seed, progress, pair)
     if plot:
-        plot.write_bytes(plot_comparison(results, plot.suffix))
+        write_new(plot, plot_comparison(results, plot.suffix))
     keys = ("world", "follower", "speaker")
     if as_json:
         return print_json([dict(zip(keys, key, strict=True)) | each.to_dict() for key, each in results.items()])
-    columns = {
-        "cost_per_leg": ".3f",
-        "regret": ".3f",
-        "miss_rate": ".3f",
-        "words_per_leg": ".2f",
-        "turns_per_leg": ".2f",
-    }
-    rows = [
-        (*key, *(f"{each.measures[name]:{spec}}" for name, spec in columns.items())) for key, each in results.items()
-    ]
-    header = (*keys, "cost", "regret", "misses", "words", "turns")
-    return print_table(f"Per leg, over {episodes} episodes", header, rows, f"{INTERVALS} The plot is {plot}.")
+    for (world, follower), group in groupby(results.items(), lambda each: each[0][:2]):
+        rows = [(key[2], *(f"{each.measures[name]:{spec}}" for name, spec in COMPARED.items())) for key, each in group]
+        print_table(f"With {follower}, in {world}", ("per leg", "cost", "regret", "misses", "words", "turns"), rows)
+    return print(f"± is half a 95% interval over {counted(episodes, 'episode')}. The plot is {plot}.")
 
 
 def reproduce(
     name: Literal["guhe", "imap", "underspecification", "context", "gre3d3", "recovery", "categories"],
     /,
     *,
-    runs: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
+    runs: int | None = None,
     scorer: str | None = None,
     data: Path | None = None,
     seed: SeedOption = 0,
@@ -135,13 +144,18 @@ def reproduce(
 ) -> None:
     """Simulate a published result afresh, and show it beside ours as a table and a plot.
 
+    - `guhe`: the models of 2008 and 2009
+    - `imap`: our model of the people in the iMAP experiment
+    - `underspecification`: Pezzelle's two tests of vague descriptions
+    - `context`: what each kind of context is worth
+    - `gre3d3`: Dale and Viethen's attribute heuristics
+    - `recovery`: how well fit finds known models and parameters
+    - `categories`: Noble and Ilinykh's teaching of species by description, which trains for about 4 minutes a run
+
     Parameters
     ----------
     name
-        guhe: the models of 2008 and 2009. imap: our model of the people in the iMAP experiment.
-        underspecification: Pezzelle's two tests of vague descriptions. context: what each kind of context is worth.
-        gre3d3: Dale and Viethen's attribute heuristics. recovery: how well fit finds known models and parameters.
-        categories: Noble and Ilinykh's teaching of species by description.
+        One of those above.
     runs
         Simulated pairs, pictures, cross-validations or seeds. Left out: 500 for guhe and context, 2,000 for imap,
         100 for underspecification, 3 for gre3d3 and categories, and 32 of each model for recovery.
@@ -161,10 +175,12 @@ def reproduce(
     options = {"scorer": load_named(scorer, "__call__", "function")} if scorer else {"data": data} if data else {}
     study = import_module(f"..lab.reproduce.{name}", __package__)
     runs, plot = study.RUNS if runs is None else runs, plot_file(out, name, as_json)
-    with progress_bar("Simulating", runs) as progress:
+    if runs < study.FEWEST:
+        raise MapTaskError(f"--runs is at least {study.FEWEST} for {name}, or its figures would mean nothing")
+    with progress_bar("Running", runs) as progress:
         report = study.reproduce(runs, seed, progress, **options)
     if plot:
-        plot.write_bytes(study.plot(report, plot.suffix))
+        write_new(plot, study.plot(report, plot.suffix))
     if as_json:
         return print_json(report)
     for table in study.tables(report):

@@ -9,7 +9,8 @@ from typing import Annotated, Literal, TypeAlias
 from cyclopts import Parameter
 
 from ..game.errors import MapTaskError, unknown
-from ..game.files import unused, vacant
+from ..game.files import unused, vacant, write_new
+from ..game.lexicon import counted
 from .terminal import JsonOption, print_json, print_table, progress_bar, warn
 
 CorrectionsOption: TypeAlias = Annotated[
@@ -47,7 +48,7 @@ def study(
     if sum(each is not None for each in (resume, dry_run, write_design)) > 1 or (write_design and design):
         raise MapTaskError("--resume, --dry-run and --write-design do different things: give one")
     if write_design:
-        unused(write_design).write_bytes(TEMPLATE.read_bytes())
+        write_new(write_design, TEMPLATE.read_bytes())
         return print(f"Edit {write_design}, then try it: maptask study --design {write_design} --dry-run 16")
     if folder.is_file():
         raise MapTaskError(f"{folder} is a file, not a study's folder: for a design, use --design {folder}")
@@ -75,7 +76,8 @@ def study(
 
 
 def try_design(folder: Path, design: Path | None, participants: int) -> None:
-    from ..lab.standing import Standing, skim_scores
+    from ..game.record import skim_scores
+    from ..lab.standing import Standing
     from ..lab.study.dry_run import MOST, dry_run
     from ..lab.study.folder import Study
 
@@ -129,9 +131,8 @@ def export(
     out = out or vacant(Path("export"))
     with progress_bar("Exporting", len(players)) as progress:
         counts = write(players, out, format_, sheet, warn, progress)
-    print(
-        f"Wrote {', '.join(f'{count:,} {name}' for name, count in counts.items())} to {out}. Open {out / 'report.html'}"
-    )
+    written = ", ".join(counted(count, name.removesuffix("s")) for name, count in counts.items())
+    print(f"Wrote {written} to {out}. Open {out / 'report.html'}")
 
 
 def fit(

@@ -2,13 +2,14 @@
 
 import shlex
 from datetime import datetime
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 from ..game.errors import MapTaskError, blaming, unknown
-from ..game.files import unused
+from ..game.files import unused, write_new
 from ..lab.recipe import Knobs, Recipe, read_toml
 from .terminal import FLAT, JsonOption, SeedOption, own_records, print_json, print_table, progress_bar, warn
 
@@ -27,7 +28,7 @@ def train(
     out
         A new folder for the weights, settings, logs and learning curve. Left out, one is made under runs/.
     resume
-        Go on from the last checkpoint in this folder, or in --out.
+        Go on from the last checkpoint in this one folder, or with no folder in --out.
     config
         A TOML file of the settings below. Options given here win.
     """
@@ -46,13 +47,20 @@ def train(
     else:
         raise MapTaskError("name the one folder to resume: --resume DIR")
     folder = shlex.quote(str(run.folder))
-    print(f"Training the {run.recipe.role} in {folder}. If it is stopped, go on with --resume {folder}", flush=True)
+    if run.curve.exists():
+        print(f"{folder} has already finished.")
+    else:
+        print(f"Training the {run.recipe.role} in {folder}. If it is stopped, go on with --resume {folder}", flush=True)
     with progress_bar("Training", run.recipe.updates, absolute=True) as progress:
         baseline = train_run(run, progress)
-    cost = run.results()[-1]["cost_per_leg"]
+    cost = run.results()["cost_per_leg"]
     print(f"Cost per leg on unseen maps: {cost:.3f}, against {baseline:.3f} for {run.baseline}.")
     giver = run.recipe.role == "giver"
-    print(f"Try it: maptask play --speaker {folder}" if giver else f"Try it: maptask simulate --follower {folder}")
+    print(
+        f"Try it: maptask play --speaker {folder}"
+        if giver
+        else f"Try it: maptask play --role giver --follower {folder}"
+    )
 
 
 def sweep(
@@ -70,11 +78,11 @@ def sweep(
     Parameters
     ----------
     file
-        A TOML file of training settings, with lists of values to try in a table named sweep.
+        A TOML file of training settings, with lists of values to try in a table named sweep. Left out: the defaults.
     out
         The folder for the runs.
     seeds
-        Seeds to train with, each a run.
+        Seeds to train with, each a run. Left out: those in the file, or 0.
     jobs
         Runs at once. Left out, one for each core.
     ray
@@ -82,6 +90,8 @@ def sweep(
     """
     from ..lab.sweep import plan_sweep, run_sweep
 
+    if ray:
+        import_module("ray")  # so that without it no folder is made
     runs = plan_sweep(file, seeds, out)
     with progress_bar("Sweeping", len(runs)) as progress:
         rows = run_sweep(runs, jobs, ray, progress)
@@ -129,13 +139,13 @@ def style(*sources: Path, out: Path | None = None) -> None:
             raise MapTaskError("no person gives in these records: play with --role giver, or name one agent's records")
         found = imitate(concatenate(by_giver.get(PERSON) or by_giver.popitem()[1]))
     if out:
-        unused(out).write_text(found.model_dump_json(by_alias=True, indent=2) + "\n", "utf-8")
+        write_new(out, found.model_dump_json(by_alias=True, indent=2).encode() + b"\n")
     rows = [(way, f"{chance:.0%}", words) for way, tree in found.trees.items() for words, chance in rules(tree)]
     note = f"Try it: maptask play --speaker {shlex.quote(str(out))}" if out else None
     print_table(found.about, ("says", "how often", "when"), rows, note)
 
 
-def guide(*, out: Path, seed: SeedOption = 0) -> None:
+def guide(*, out: Path, seed: Annotated[SeedOption, Parameter(help="For the pictures and the weights.")] = 0) -> None:
     """Train the models that describe species, and write what the wildlife world needs of them.
 
     Parameters

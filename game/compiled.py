@@ -8,7 +8,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -17,7 +17,7 @@ import numba
 import numpy as np
 import platformdirs
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import cgutils, event
 from numba.extending import intrinsic, register_jitable
 
 Array: TypeAlias = np.ndarray
@@ -70,6 +70,23 @@ def kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """Compile a function into the kernels that call it."""
     return register_jitable(**OPTIONS)(function)
+
+
+def on_compiling(tell: Callable[[bool], object]) -> AbstractContextManager:
+    """Within this, `tell` hears whenever compiling starts and stops. Loading from the cache does not count."""
+
+    class Listener(event.Listener):
+        depth = 0
+
+        def on_start(self, _: object) -> None:
+            self.depth += 1
+            tell(True)
+
+        def on_end(self, _: object) -> None:
+            self.depth -= 1
+            tell(self.depth > 0)
+
+    return event.install_listener("numba:compile", Listener())
 
 
 def struct(**fields: Any) -> np.dtype:

@@ -1,6 +1,8 @@
 """Reading users' files within limits, and writing so that a crash never leaves half a file."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -28,13 +30,13 @@ def read_text(path: Path, megabytes: int) -> str:
         return path.read_text("utf-8-sig")
 
 
-def replace_file(path: Path, content: bytes) -> None:
-    """The file holds either its old content or all of the new, whenever the process dies."""
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """A file to write, which then takes the path's place. That holds all or none of it, whenever the process dies."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
+        yield draft
+        with draft.open("ab") as file:
             os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
@@ -43,12 +45,22 @@ def replace_file(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def replace_file(path: Path, content: bytes) -> None:
+    with drafting(path) as draft:
+        draft.write_bytes(content)
+
+
 def unused(path: Path) -> Path:
     """A path to write a result to. Nothing of the user's is ever overwritten."""
     if path.is_file() or (path.is_dir() and any(path.iterdir())):
         raise MapTaskError(f"{path} already exists: choose another name, or remove it first")
     path.parent.mkdir(parents=True, exist_ok=True)
     return path
+
+
+def write_new(path: Path, content: bytes) -> None:
+    """A failure leaves no part of a file behind, to stand in the way of another try."""
+    replace_file(unused(path), content)
 
 
 def vacant(path: Path) -> Path:

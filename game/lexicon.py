@@ -98,6 +98,10 @@ def plural(noun: str) -> str:
     return noun if noun.endswith(("s", "fish")) else noun + ("es" if noun.endswith(("ch", "sh", "x")) else "s")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
+
+
 def critical_values(category: str) -> list[Value]:
     entry = CATEGORIES[category]
     return entry.get("values", DATA["attributes"][entry["critical"]]["values"])

@@ -57,8 +57,8 @@ class Landmark(Part):
 
     @classmethod
     def gather(cls, data: dict[str, Any]) -> dict[str, Any]:
-        if "attributes" in data:
-            return data
+        if isinstance(data.get("attributes"), dict):  # as trial files have them
+            data |= {str(respell(key)): value for key, value in data.pop("attributes").items()}
         place = {"at": data.pop("at")} if "at" in data else {}
         if "name" in data:
             name = data.pop("name")
@@ -126,9 +126,7 @@ class MapPair(Part):
 
     @model_validator(mode="after")
     def complete(self) -> Self:
-        for x, y in [self.start, *self.route, *(landmark.at for landmark in self.giver + self.follower)]:
-            if not (0 <= x <= self.size[0] and 0 <= y <= self.size[1]):
-                raise MapTaskError(f"the point [{x:g}, {y:g}] is off the page of {self.size[0]:g} by {self.size[1]:g}")
+        check_on_page([self.start, *self.route, *(landmark.at for landmark in self.giver + self.follower)], self.size)
         if any(None in landmark.attributes.values() for landmark in self.giver):
             raise MapTaskError("only the follower's landmarks can have a hidden attribute")
         route, spots = to_points(self.route), to_points([landmark.at for landmark in self.giver])
@@ -185,6 +183,12 @@ class MapPair(Part):
             text = "[\n    " + ",\n    ".join(map(json.dumps, value)) + "\n  ]" if long else json.dumps(value)
             entries.append(f'  "{key}": {text}')
         return "{\n" + ",\n".join(entries) + "\n}\n"
+
+
+def check_on_page(points: list[Point], size: Point) -> None:
+    for x, y in points:
+        if not (0 <= x <= size[0] and 0 <= y <= size[1]):
+            raise MapTaskError(f"the point [{x:g}, {y:g}] is off the page of {size[0]:g} by {size[1]:g}")
 
 
 def derive_legs(route: Array, spots: Array) -> list[Leg]:

@@ -63,6 +63,7 @@ def group(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Tok
 
     rules: dict[str, Callable[[list[Token]], list[Token]]] = {
         r"(?<=[#1])(?<!T.)v(?![nv1])": other_sense("square", [Token("U", word="square")]),
+        r"(?<=[nv1])i(?=Tv*[n1])": other_sense("on", [Token("s", "above")]),
         r"(?<=[Tv])s(?![Tgr])": other_sense("circle", value("shape", ["round"])),
         r"T?[#1]?(?:&?#){0,2}U(?:&#(?!U))?": measured,
         r"(?<![vpltnr])1(?=v*n)": lambda run: value("number", [1]),  # "one bug", and not "the red one"

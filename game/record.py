@@ -1,6 +1,7 @@
 """The record of an episode: a JSON Lines file, an event a line, that holds all that replay and analysis need."""
 
 import os
+from codecs import BOM_UTF8
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -8,17 +9,19 @@ from pathlib import Path
 from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
+from pydantic_core import from_json
 
 from .acts import Act, check_turn
 from .errors import MapTaskError, blaming
-from .files import check_size, read_text, vacant
+from .files import check_size, vacant
 from .lexicon import Attributes
 from .maps import MapPair, Point
-from .scoring import Score
+from .scoring import Count, Score
 from .settings import Role, Seed, Settings
 from .turns import MAX_STROKE
 
 MEGABYTES = 200
+LINE_ENDS, BLANK = (b"\n", b"\r"), b" \t\r\n" + BOM_UTF8
 
 
 class Entry(BaseModel):
@@ -44,9 +47,9 @@ class Enrolment(Entry):
 
     participant: str
     role: Role
-    block: int
+    block: Count
     practice: bool
-    first_map: int
+    first_map: Count
     simulated: bool = False
 
 
@@ -67,11 +70,11 @@ class Header(Entry):
         """Without reading the rest of the record."""
         with blaming(path):
             check_size(path, MEGABYTES)
-            with path.open(encoding="utf-8-sig") as file:
-                start = file.read(10_000).lstrip()
-            if '"maptask-record/' not in start.partition("\n")[0]:
-                raise MapTaskError("not a maptask record: its first line should give the format")
-            return cls.model_validate_json(start.partition("\n")[0])
+            with path.open("rb") as file:
+                [first, *_] = file.read(10_000).removeprefix(BOM_UTF8).lstrip().splitlines() or [b""]
+            if b'"maptask-record/' not in first:
+                raise MapTaskError("not a maptask record: its first line should give the format, in UTF-8")
+            return cls.model_validate_json(first)
 
 
 class MapEvent(Entry):
@@ -168,11 +171,33 @@ class Recorder:
             raise MapTaskError(f"cannot write to {self.path}: {error.strerror}. {cure}") from None
 
 
-def drop_torn_line(path: Path) -> int:
-    """Cut off what a crash left of a last line, so that more can follow. Returns the number of whole lines."""
-    content = path.read_bytes()
-    os.truncate(path, content.rfind(b"\n") + 1)
-    return content.count(b"\n")
+def whole_lines(path: Path) -> list[bytes]:
+    """With their ends, and without a last line that a crash cut short, perhaps in the middle of a character."""
+    with blaming(path):
+        check_size(path, MEGABYTES)
+    lines = path.read_bytes().splitlines(keepends=True)
+    if lines and not lines[-1].endswith(LINE_ENDS):
+        try:
+            from_json(lines[-1])
+        except ValueError:
+            lines.pop()
+    return lines
+
+
+def mend_ending(path: Path) -> int:
+    """Make a record end with a whole line, so that more can follow. Returns the number of lines that it has."""
+    lines = whole_lines(path)
+    with path.open("ab") as file:
+        file.truncate(sum(map(len, lines)))
+        file.write(b"\n" if lines and not lines[-1].endswith(LINE_ENDS) else b"")
+    return len(lines)
+
+
+def skim_scores(path: Path) -> list[Score]:
+    """Nothing else is parsed, as there may be thousands of records."""
+    return [
+        ScoreEvent.model_validate_json(line).score for line in whole_lines(path) if line.startswith(b'{"event":"score"')
+    ]
 
 
 @dataclass
@@ -217,16 +242,11 @@ class Episode:
     @classmethod
     def load(cls, path: Path | str) -> Self:
         """A last line that a crash cut short is left out. Damage anywhere else is an error."""
-        text = read_text(Path(path), MEGABYTES)
-        lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
         episode = cls(Header.load(Path(path)))
+        lines = [(number, line) for number, line in enumerate(whole_lines(Path(path)), 1) if line.strip(BLANK)]
         for number, line in lines[1:]:
-            try:
-                with blaming(f"{path}, line {number}"):
-                    episode.add(EVENT.validate_json(line))
-            except MapTaskError as error:
-                if not (number == text.count("\n") + 1 and "EOF while parsing" in str(error)):
-                    raise
+            with blaming(f"{path}, line {number}"):
+                episode.add(EVENT.validate_json(line))
         if not episode.maps:
             raise MapTaskError(f"{path}: the record ends before its first map")
         return episode

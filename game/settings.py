@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from .errors import MapTaskError, unknown
-from .lexicon import CATEGORIES
+from .lexicon import CATEGORIES, respell
 
 Role: TypeAlias = Literal["giver", "follower"]
 ROLES: tuple[Role, Role] = "giver", "follower"
@@ -29,7 +29,8 @@ class Settings(BaseModel):
     maps
         Maps in an episode.
     category
-        The main category of every map. Left out, it changes from map to map.
+        The main category of every map: bugs, trees, fish, cars, birds, buildings, aliens or signs.
+        Left out, it changes from map to map.
     animate
         Only animate categories, or only inanimate ones.
     mixed
@@ -47,6 +48,11 @@ class Settings(BaseModel):
     animate: bool | None = None
     mixed: bool | None = None
     orderly: bool | None = None
+
+    @field_validator("world", "size", "category", "role", mode="before", check_fields=False)
+    @classmethod
+    def read_word(cls, word: object) -> object:
+        return respell(word) if isinstance(word, str) else word
 
     @model_validator(mode="after")
     def makes_sense(self) -> Self:

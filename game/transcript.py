@@ -1,17 +1,24 @@
 """A written dialogue: a turn a line, as `giver: ...` or `follower: ...`."""
 
 import re
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeAlias
 
 from .errors import MapTaskError, blaming
 from .files import read_text
-from .settings import Role
+from .settings import ROLES, Role
 from .tokens import LONGEST_LINE
 
 Transcript: TypeAlias = list[tuple[Role, str]]
 MEGABYTES = 1
 TURN = re.compile(r"\s*(?:instruction )?(giver|follower|g|f)\s*[:\t|;,](.*)", re.IGNORECASE)
+
+
+def is_mislabelled(line: str) -> bool:
+    """Such as "givr: ..." or "[00:01] giver - ...", which must not pass for a title."""
+    label = re.match(r"[\W\d]*(\w+)\s*[-–—:>\]]", line.lower())
+    return bool(label and get_close_matches(label[1], ROLES, cutoff=0.75))
 
 
 def read_transcript(path: Path) -> Transcript:
@@ -23,7 +30,7 @@ def read_transcript(path: Path) -> Transcript:
                 raise MapTaskError(f"a line has at most {LONGEST_LINE:,} characters")
             if match := TURN.match(line):
                 turns.append(("giver" if match[1][0] in "gG" else "follower", match[2].strip()))
-            elif turns and line.strip():
+            elif line.strip() and (turns or is_mislabelled(line)):
                 raise MapTaskError("start each turn with 'giver:' or 'follower:'")
     if not turns:
         raise MapTaskError(f"{path}: no line starts with 'giver:' or 'follower:'")

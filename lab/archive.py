@@ -45,13 +45,20 @@ class Round:
         return self.sheet.get(self.key, {})
 
 
+def records_under(folder: Path) -> list[Path]:
+    """`rglob` would pass over a folder that it may not read, and a participant would go missing unseen."""
+    inside = sorted(folder.iterdir())
+    deeper = [path for each in inside if each.is_dir() and not each.is_symlink() for path in records_under(each)]
+    return sorted([each for each in inside if each.suffix == ".jsonl"] + deeper)
+
+
 def record_paths(places: Sequence[Path]) -> list[Path]:
     """Files as they are given, and those in or under folders."""
     if not places:
         raise MapTaskError("name a study's folder, or some records")
     for place in (place for place in places if not place.exists()):
         raise MapTaskError(f"{place}: no such file or folder")
-    found = [path for place in places for path in (sorted(place.rglob("*.jsonl")) if place.is_dir() else [place])]
+    found = [path for place in places for path in (records_under(place) if place.is_dir() else [place])]
     if not found:
         raise MapTaskError(f"no records (.jsonl) in {', '.join(map(str, places))}")
     return list({path.resolve(): path for path in found}.values())

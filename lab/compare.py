@@ -5,6 +5,7 @@ from itertools import product
 
 from ..agents.names import make_follower, make_speaker
 from ..agents.oracle import Oracle
+from ..game.maps import MapPair
 from ..game.settings import Settings, World
 from .plots import encode, panels
 from .progress import Progress, silent
@@ -22,6 +23,7 @@ def compare(
     settings: Settings | None = None,
     seed: int = 0,
     progress: Progress = silent,
+    pair: MapPair | None = None,
 ) -> Results:
     """Each summary also has `regret`: the cost less the oracle's, taken episode by episode for a tight interval."""
     givers = {name: make_speaker(name) for name in speakers}
@@ -31,16 +33,18 @@ def compare(
         maps = Settings(**dict(settings or Settings()) | {"world": world})
 
         def work(batch: range, partner=partner, maps=maps) -> tuple[Tally, list[Tally]]:  # type: ignore[no-untyped-def]
-            best = play_batch(Oracle(), partner, maps, seed, batch)
+            best = play_batch(Oracle(), partner, maps, seed, batch, pair)
             return best, [
-                best if isinstance(giver, Oracle) else play_batch(giver, partner, maps, seed, batch)
+                best if isinstance(giver, Oracle) else play_batch(giver, partner, maps, seed, batch, pair)
                 for giver in givers.values()
             ]
 
         for best, tallies in in_batches(work, episodes, partner, *givers.values()):
             for speaker, tally in zip(givers, tallies, strict=True):
                 regret = tally.by_episode()["cost_per_leg"] - best.by_episode()["cost_per_leg"]
-                results.setdefault((world, follower, speaker), Summary()).add(tally, regret=regret)
+                results.setdefault(("the map" if pair else world, follower, speaker), Summary()).add(
+                    tally, regret=regret
+                )
             progress(len(best.results))
     return results
 

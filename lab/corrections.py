@@ -1,7 +1,10 @@
 """A researcher's corrections to what our parser made of people's expressions, from a spreadsheet."""
 
 import csv
+import io
 import re
+from difflib import get_close_matches
+from itertools import product
 from pathlib import Path
 from typing import TypeAlias
 
@@ -18,22 +21,40 @@ def heading(cell: str) -> str:
     return re.sub(r"[\s-]+", "_", cell.strip().lower())
 
 
-def read_corrections(path: Path) -> Sheet:
-    """An export's expressions.csv with some cells filled in, or any file with those columns."""
-    lines, sheet = read_text(path, megabytes=500).splitlines(keepends=True), Sheet()
-    for first, separator in ((i, each) for i in range(min(20, len(lines))) for each in ",;\t|"):
-        header = [heading(cell.strip('" \r\n')) for cell in lines[first].split(separator)]
+def find_header(lines: list[str]) -> tuple[int, str, list[str]]:
+    """Its line, its separator and its columns. There may be a title above it."""
+    for first, separator in product(range(min(20, len(lines))), ",;\t|"):
+        header = [
+            *map(heading, next(csv.reader([lines[first][:10_000]], delimiter=separator, skipinitialspace=True), []))
+        ]
         if COLUMNS[0] in header and {*COLUMNS[1:]} & {*header}:
             break
     else:
-        raise MapTaskError(f"{path}: it needs a column named id, and correct_landmark or correct_text")
-    rows = csv.DictReader(lines[first + 1 :], header, delimiter=separator, skipinitialspace=True)
+        raise MapTaskError("it needs a column named id, and correct_landmark or correct_text")
+    for name in COLUMNS:
+        if header.count(name) > 1:
+            raise MapTaskError(f"two columns are named {name}: remove one")
+        if name not in header and (close := get_close_matches(name, header, cutoff=0.85)):
+            raise MapTaskError(f"the column {close[0]!r} is nearly {name}: mend its name, or give it quite another")
+    return first, separator, header
+
+
+def read_corrections(path: Path) -> Sheet:
+    """An export's expressions.csv with some cells filled in, or any file with those columns."""
+    lines, sheet = list(io.StringIO(read_text(path, megabytes=500))), Sheet()
+    with blaming(path):
+        first, separator, header = find_header(lines)
+    rows = csv.DictReader(lines[first + 1 :], header, "", delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for row in rows:
             with blaming(f"{path}, line {first + 1 + rows.line_num}"):
+                if isinstance(extra := row.get(""), list) and any(extra):
+                    raise MapTaskError(f"it has more cells than the header: put quotes round text with {separator!r}")
                 add_row(sheet, *((row.get(name) or "").strip() for name in COLUMNS))
     except csv.Error as error:
-        raise MapTaskError(f"{path}: {error}") from None
+        raise MapTaskError(
+            f"{path}, after line {first + 1 + rows.line_num}: a quote is out of place ({error})"
+        ) from None
     if not sheet:
         raise MapTaskError(f"{path}: no cell of correct_landmark or correct_text is filled in")
     return sheet
@@ -43,7 +64,7 @@ def add_row(sheet: Sheet, id_: str, landmark: str, text: str) -> None:
     landmark, text = (each * (each.upper() not in MISSING) for each in (landmark, text))
     if not (landmark or text):
         return
-    if not (named := re.fullmatch(r"'?(.+/p?[0-9]+)/([0-9]+)/([0-9]+)", id_)):
+    if not (named := re.fullmatch(r"'?(.+/p?[0-9]+)/([0-9]{1,9})/([0-9]{1,9})", id_)):
         raise MapTaskError(f"{id_[:60]!r} is not an expression's id, such as P001/3/17/1")
     if not (number := re.fullmatch(r"([0-9]{0,6})(?:[.,]0+)?", landmark)):
         raise MapTaskError(f"correct_landmark is a number from landmarks.csv, not {landmark[:60]!r}")

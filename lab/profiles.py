@@ -51,7 +51,7 @@ class Profile:
         if not self.path.exists():
             return Contents()
         text = read_text(self.path, megabytes=20)
-        with blaming(self.path):
+        with blaming(f"{self.path} is damaged (maptask profile --reset starts it afresh)"):
             return Contents.model_validate_json(text)
 
     def existing(self) -> Contents:

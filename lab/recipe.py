@@ -89,7 +89,7 @@ class Recipe(Knobs):
             raise MapTaskError(f"envs × horizon must be from the batch size ({self.batch}) to 10 million")
         if self.speaker if self.role == "giver" else self.follower:
             own, other = ("speaker", "follower") if self.role == "giver" else ("follower", "speaker")
-            raise MapTaskError(f"the {own} is the one being trained: name its partners with {other}")
+            raise MapTaskError(f"the {own} is the one being trained: name its partners with --{other}")
         return self
 
     @property
@@ -113,9 +113,10 @@ def read_toml(path: Path, known: Any = Recipe.model_fields) -> dict[str, Any]:
     text = read_text(path, megabytes=1)
     with blaming(path):
         try:
-            return tidy_keys(tomllib.loads(text), known)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            table = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
             raise MapTaskError(f"not valid TOML: {error}") from None
+        return tidy_keys(table, known)
 
 
 def tidy_keys(table: dict[str, Any], known: Any) -> dict[str, Any]:

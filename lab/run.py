@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from ..agents.names import make_follower, make_speaker
 from ..agents.policy import Policy
 from ..game.errors import MapTaskError, blaming
-from ..game.files import replace_file, unused
+from ..game.files import read_text, replace_file, unused
 from .plots import plot_learning
 from .recipe import Recipe, read_toml
 
@@ -80,9 +80,14 @@ class Run:
                 if name != "steps":
                     board.add_scalar(name if "/" in name else f"unseen/{name}", value, int(rows[-1]["steps"]))
 
-    def results(self) -> list[dict[str, float]]:
-        with (self.folder / "progress.csv").open(encoding="utf-8") as file:
-            return [{name: float(value) for name, value in row.items() if value} for row in csv.DictReader(file)]
+    def results(self) -> dict[str, float]:
+        """Those of the last checkpoint."""
+        path = self.folder / "progress.csv"
+        try:
+            *_, row = csv.DictReader(read_text(path, megabytes=100).splitlines())
+            return {name: float(value) for name, value in row.items() if value}
+        except (ValueError, TypeError):
+            raise MapTaskError(f"{path} has been changed: maptask train --resume {self.folder} restores it") from None
 
     def plot(self, rows: list[dict[str, float]], baseline_cost: float) -> None:
         replace_file(self.curve, plot_learning(rows, self.recipe.role, self.baseline, baseline_cost))

@@ -40,7 +40,8 @@ from ..game.settings import ROLES, Role, Settings
 from ..game.steps import standing_in
 from .profiles import Profile
 
-PERSON = "person"
+PERSON, TRANSCRIPT = "person", "transcript"  # in a header: one who played, and one whose words were written down
+HUMAN = PERSON, TRANSCRIPT
 
 
 def answering(speaker: Speaker) -> Speaker:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from ..game.record import Header, ScoreEvent
+from ..game.record import Header, skim_scores
 from ..game.scoring import Score
 from .session import PERSON, Session
 
@@ -34,12 +34,6 @@ class Standing:
 
 def kind_of(game: Header) -> tuple[object, ...]:
     return game.speaker == PERSON, game.follower == PERSON, game.settings, game.generated
-
-
-def skim_scores(path: Path) -> list[Score]:
-    """Nothing else is parsed, as there may be thousands of records."""
-    with path.open(encoding="utf-8") as file:
-        return [ScoreEvent.model_validate_json(line).score for line in file if line.startswith('{"event":"score"')]
 
 
 def skim(path: Path, like: Header) -> Standing | None:

@@ -7,7 +7,7 @@ from ..game.record import Header, PlayedMap
 from .exchanges import Exchange, called, exchanges_of
 from .explain import last_change
 from .replay import replay
-from .session import PERSON
+from .session import HUMAN
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Moment:
 class Story:
     def __init__(self, header: Header, played: PlayedMap) -> None:
         self.played, self.lines = played, replay(played).lines
-        self.exchanges = exchanges_of(played, self.lines, explained=header.speaker not in (PERSON, "transcript"))
+        self.exchanges = exchanges_of(played, self.lines, explained=header.speaker not in HUMAN)
 
     def trouble(self, turns: int) -> str:
         exchange = self.exchanges[turns // 2 - 1] if turns and turns % 2 == 0 else Exchange()

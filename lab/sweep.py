@@ -70,7 +70,7 @@ def run_sweep(
             progress(1)
     if failures := [failure for failure in failures if failure]:
         raise MapTaskError(f"{len(failures)} of {len(runs)} runs failed, and the rest are done. {failures[0]}")
-    return sorted(({"run": run.folder.name} | run.results()[-1] for run in runs), key=lambda row: row["cost_per_leg"])
+    return sorted(({"run": run.folder.name} | run.results() for run in runs), key=lambda row: row["cost_per_leg"])
 
 
 def attempt(run: Run) -> str | None:

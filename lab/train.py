@@ -11,7 +11,7 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import ConvertCallback
 from stable_baselines3.common.logger import Logger
 
-from ..agents.policy import Policy
+from ..agents.policy import FILE, Policy
 from ..agents.trained import agent_for
 from ..envs.sb3 import MapTaskVecEnv
 from ..envs.table import LEARNERS
@@ -112,6 +112,8 @@ def train(run: Run, progress: Progress = silent) -> float:
     """
     recipe = run.recipe
     with run.locked(), lean_torch():
+        if (run.folder / FILE).exists() and not run.checkpoint.exists():
+            raise MapTaskError(f"{run.folder} has a policy but no {run.checkpoint.name} to go on from: train a new one")
         model = build(recipe)
         done, rows = restore(run.checkpoint, model) if run.checkpoint.exists() else (0, [])
         progress(done)

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from maptask.agents.names import FOLLOWERS, SPEAKERS
+from maptask.app import terminal
 from maptask.lab.estimate import Estimate
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -109,3 +111,25 @@ def test_a_terminal_without_unicode_still_gets_the_table(monkeypatch, run):
     monkeypatch.setattr("sys.stdout", terminal := TextIOWrapper(BytesIO(), "ascii", write_through=True))
     run("simulate --episodes 2 --maps 1")
     assert b"cost" in terminal.buffer.getvalue().lower()
+
+
+def test_help_lists_every_agent():
+    for text, names in ((terminal.SPEAKERS, SPEAKERS), (terminal.FOLLOWERS, FOLLOWERS)):
+        assert {*names, "ppo"} <= {*text.split(", ")}
+
+
+def test_compare_takes_a_map_file_as_simulate_does(run):
+    run("map --size short --out pair.json")
+    [row] = json.loads(run("compare --speakers utility --followers hasty --episodes 2 --map pair.json --json"))
+    alone = json.loads(run("simulate --follower hasty --episodes 2 --map pair.json --json"))
+    assert row["cost_per_leg"] == alone["cost_per_leg"]
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    for page in (DOCS.parent / "README.md", *DOCS.glob("*.md")):
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            text = (page.parent / file if file else page).read_text("utf-8", "ignore")
+            headings = [
+                re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in re.findall("\n#+ (.*)", text)
+            ]
+            assert not anchor or anchor in headings, (page.name, anchor)

@@ -127,3 +127,37 @@ def test_vague_descriptions_are_as_valid_and_less_informative():
 def test_a_users_scorer_gets_pictures_and_can_fail(run):
     Path("wordy.py").write_text("def score(picture, text):\n    return picture.size[0] * len(text)\n")
     assert "20 of 20 pictures" in run("reproduce underspecification --runs 20 --scorer wordy:score")
+
+
+def stacked(relation="on-top-of", below="2", key="relations"):
+    """Two balls, of which the second is on the red cube."""
+    ball = {"type": "ball", "colour": "blue"}
+    objects = [{"id": i, "attributes": ball, key: {relation: [under]}} for i, under in enumerate((3, below))]
+    objects += [{"id": i, "attributes": {"type": "cube", "colour": each}} for i, each in ((2, "red"), (3, "green"))]
+    Path("t.jsonl").write_text(
+        json.dumps({"id": 1, "Domain": "blocks", "text": "the ball on the red cube", "objects": objects})
+    )
+
+
+@pytest.mark.parametrize("spelling", [{}, {"relation": "On_Top of"}, {"below": 2}, {"key": "Relations"}])
+def test_other_spellings_of_a_trial_mean_the_same(run, spelling):
+    stacked(**spelling)
+    assert lines(run("resolve t.jsonl --json")) == [{"id": 1, "choice": 1}]
+
+
+def test_a_relation_to_nothing_is_refused(refused):
+    stacked(below="9")
+    assert "'9'" in refused("resolve t.jsonl")
+
+
+@pytest.mark.parametrize("label", ["givr:", "giver -", "[00:01] giver:"])
+def test_a_mislabelled_first_turn_does_not_pass_for_a_title(refused, label):
+    Path("map.json").write_text(json.dumps(MAP))
+    Path("talk.txt").write_text(TALK.replace("giver:", label, 1))
+    assert "line 1" in refused("follow map.json talk.txt")
+
+
+def test_follow_refuses_a_point_off_the_page(refused):
+    Path("map.json").write_text(json.dumps(MAP | {"start": [1e308, 0]}))
+    Path("talk.txt").write_text(TALK)
+    assert "off the page" in refused("follow map.json talk.txt")

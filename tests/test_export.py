@@ -75,6 +75,7 @@ def test_every_column_is_in_the_data_dictionary(typed, run):
     "content",
     [
         "id,correct_landmark,correct_text\nkim/1/7/1,0,four green bugs\n",
+        'id,"Notes, mine",correct_landmark,coder,correct_text\nkim/1/7/1,x,0,1,four green bugs\n',
         "\ufeffMy corrections;;\r\n\r\nID;Correct Landmark;correct_text\r\n;;\r\nkim/1/7/1;0,0;Four green bugs\r\n",
     ],
 )
@@ -97,6 +98,8 @@ def test_corrections_replace_the_guess_and_the_parse(typed, run, content):
         ("kim/1/7/1,9", "landmark 9"),
         ("kim/1/3/1,0", "turn 3"),
         ("lee/1/7/1,0", "lee/1"),
+        ("kim/1/7/1,,the bugs, red", "more cells"),
+        ('kim/1/7/1,,"the bugs\nkim/1/1/1,0,', "quote"),
         ("kim/1/7/1,owl", "line 2"),
         ("kim/1/7/1,NA,the tangerine bugs", "game's words"),
         ("kim/1/7/1,,go past the bugs", "one description"),
@@ -203,3 +206,9 @@ def test_names_in_the_report_stay_text(typed, run, browser):
     browser.get(Path("export/report.html").resolve().as_uri())
     assert browser.find_element("css selector", "polyline title").get_attribute("textContent").startswith("<img")
     assert len(browser.find_elements("css selector", "img")) == 2 and not browser.get_log("browser")
+
+
+@pytest.mark.parametrize("header", ["id,correct_landmrk,correct_text", "id,correct_text,correct_text"])
+def test_a_column_of_corrections_is_never_passed_over(typed, refused, header):
+    Path("fixes.csv").write_text(f"{header}\nkim/1/7/1,0,the bugs\n")
+    assert "column" in refused("export records --corrections fixes.csv")

@@ -69,3 +69,10 @@ def test_a_file_as_people_type_it_means_the_same():
 def test_a_bad_file_is_refused_with_its_cause(content, cause):
     with pytest.raises(MapTaskError, match=f"^map.json: .*{cause}"):
         load(content)
+
+
+def test_attributes_may_be_nested_as_in_a_trial_and_are_checked_all_the_same():
+    nested = {"at": [40, 25], "attributes": {"category": "bugs", "number": 4, "colour": "red"}}
+    assert load(CLEAN | {"giver": [CLEAN["giver"][0], nested]}) == load(CLEAN)
+    with pytest.raises(MapTaskError, match="category"):
+        load(CLEAN | {"giver": [nested | {"attributes": {"colour": "red"}}]})

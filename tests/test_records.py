@@ -65,6 +65,13 @@ def test_a_record_cut_anywhere_keeps_its_whole_lines(record):
         assert turns == content[: content.rfind(b"\n", 0, end + 1)].count(b'{"event":"turn"')
 
 
+@pytest.mark.parametrize("tail", ['{"event":"turn","text":"it’'.encode()[:-1], bytes(300)])
+def test_half_a_character_or_zeros_after_a_power_cut_are_passed_over(record, tail):
+    clean = Episode.load(record)
+    record.write_bytes(record.read_bytes() + tail)
+    assert Episode.load(record) == clean
+
+
 def test_other_line_ends_and_empty_lines_change_nothing(record):
     clean = Episode.load(record)
     record.write_bytes(b"\xef\xbb\xbf" + record.read_bytes().replace(b"\n", b"\r\n\r\n"))

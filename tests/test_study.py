@@ -239,3 +239,23 @@ def test_a_giver_can_be_asked_to_click_what_they_meant(stage):  # noqa: F811
         at = screen.spots[landmark] * screen.scale
         person.send(pygame.MOUSEBUTTONDOWN, button=1, pos=(screen.area.left + at.real, screen.area.top + at.imag))
     assert procedure.session.current.turns[0].meant == (7, 3)
+
+
+@pytest.mark.parametrize("ending", [b"\r", b"\r\n", b"\n"])
+def test_resuming_keeps_records_that_an_editor_has_saved_again(ending):
+    take_part((study := small()).enrol())
+    before = gist("study")
+    for path in Path("study").glob("P001/*.jsonl"):
+        path.write_bytes(ending.join(path.read_bytes().splitlines()))
+    assert study.find("P001").session() is None and gist("study") == before
+
+
+def test_a_design_that_is_lost_or_changed_is_not_taken_for_another():
+    small().enrol().leave()
+    Path("study/design.toml").write_text(SMALL + "seed = 9")
+    with pytest.raises(MapTaskError, match="has changed"):
+        Study(Path("study"))
+    Path("study/design.toml").unlink()
+    with pytest.raises(MapTaskError, match="has lost"):
+        Study(Path("study"))
+    assert small().design == Study(Path("study")).design

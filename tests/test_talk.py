@@ -69,6 +69,11 @@ def test_wrong_way_rubs_out_a_step_and_asks():
     assert say("wrong way") == ["undo", "which_way"] and say.pen == 5 + 20j
 
 
+def test_told_to_guess_it_draws_even_if_nothing_fits():
+    say = Giver(PLAIN)
+    assert say("go right past the frobnitz") == ["not_found"] and say("just guess") == ["okay"] and say.pen == 13 + 20j
+
+
 def test_pronouns_mean_what_was_last_talked_of():
     say = Giver(PLAIN)
     assert say("do you have four bugs?") == ["yes", "tell"] and say("go right above them") == ["okay"]

@@ -32,8 +32,19 @@ def weights(folder):
 
 @pytest.mark.parametrize("role", ["giver", "follower"])
 def test_learning_happens(role):
-    results = trained("run", role=role, envs=256, horizon=32, batch=2048, steps=300_000, checkpoints=1).results()
-    assert results[-1]["cost_per_leg"] < 0.75 * results[0]["cost_per_leg"]
+    trained("run", role=role, envs=256, horizon=32, batch=2048, steps=300_000, checkpoints=1)
+    before, after = np.genfromtxt("run/progress.csv", delimiter=",", names=True)["cost_per_leg"]
+    assert after < 0.75 * before
+
+
+def test_a_policy_without_its_checkpoint_is_never_trained_over(refused):
+    trained("run").checkpoint.unlink()
+    before = weights("run")
+    assert "no checkpoint" in refused("train --resume run") and weights("run") == before
+
+
+def test_settings_may_come_in_any_letter_case():
+    assert Recipe(role="Follower", world="IMAP", category="Bug") == Recipe(role="follower", category="bugs")
 
 
 def test_a_run_leaves_what_it_should_and_plays_without_torch(run, refused):

@@ -10,7 +10,7 @@ from PIL import Image
 
 from ...game.drawing.style import BACKDROP
 from ...game.errors import MapTaskError
-from ...game.files import replace_file
+from ...game.files import write_new
 from ...game.record import Episode
 from ...lab.progress import Progress, silent
 from .canvas import HEIGHT, WIDTH, Canvas
@@ -49,4 +49,4 @@ def write_gif(episode: Episode, path: Path, progress: Progress = silent) -> None
 
     rest, file = frames(), io.BytesIO()
     next(rest).save(file, "GIF", save_all=True, append_images=rest, loop=0)
-    replace_file(path, file.getvalue())
+    write_new(path, file.getvalue())

@@ -8,9 +8,9 @@ import pygame
 
 from ...game.drawing.style import INK, MISS, MUTED, TEXT, WHITE
 from ...game.errors import MapTaskError, blaming
-from ...game.record import Episode, Header
+from ...game.record import Episode, Header, skim_scores
 from ...lab.replay import verify
-from ...lab.standing import Standing, skim_scores
+from ...lab.standing import Standing
 from .canvas import Canvas
 from .notices import Waiting
 from .review import Review

@@ -6,10 +6,11 @@ from math import ceil, sqrt
 from pathlib import Path
 
 import pygame
+from PIL import Image
 
 from ..compiled import Array
 from ..errors import MapTaskError
-from ..files import unused
+from ..files import write_new
 from ..geometry import to_points
 from ..maps import Landmark, MapPair
 from ..scoring import Score
@@ -116,12 +117,13 @@ def draw_lines(pair: MapPair, lines: Sequence[Array]) -> pygame.Surface:
 def save_picture(picture: pygame.Surface, path: Path) -> None:
     if path.suffix.lower() != ".png":
         raise MapTaskError(f"{path}: end the picture's name in .png")
-    with unused(path).open("xb") as file:
-        pygame.image.save(picture, file, "png")
+    write_new(path, encoded(picture, "png"))
 
 
-def to_jpeg(picture: pygame.Surface) -> bytes:
-    pygame.image.save(picture, file := io.BytesIO(), "jpg")
+def encoded(picture: pygame.Surface, kind: str) -> bytes:
+    """Pillow's quickest compression takes a quarter of the time of pygame's."""
+    image = Image.frombuffer("RGB", picture.size, pygame.image.tobytes(picture, "RGB"))
+    image.save(file := io.BytesIO(), kind, compress_level=2, quality=85)
     return file.getvalue()
 
 

@@ -1,10 +1,10 @@
 """Drawing routes from written dialogues, measuring them, and making records of them to replay."""
 
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
 from ...agents.overhearer.clues import Clue
 from ...agents.overhearer.priors import Priors
@@ -12,15 +12,16 @@ from ...agents.overhearer.trace import gather_clues, trace
 from ...game.acts import Act
 from ...game.compiled import Array
 from ...game.geometry import to_pairs, to_points
-from ...game.maps import Extent, Landmark, MapPair, Part, Point, Polygon, fit_radius
+from ...game.maps import Extent, Landmark, MapPair, Part, Point, Polygon, check_on_page, fit_radius
 from ...game.parser import parse
 from ...game.record import Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
 from ...game.rules import TURNS_PER_LEG
 from ...game.settings import Settings
 from ...game.transcript import Transcript
-from ...game.turns import MAX_ACTS
+from ...game.turns import MAX_ACTS, MAX_STROKE
 from ...game.views import LARGE
 from ..replay import replay
+from ..session import TRANSCRIPT
 
 Points: TypeAlias = list[tuple[int, complex]]  # each with the turn that led to it
 
@@ -35,11 +36,16 @@ class FollowersMap(Part):
     follower: list[Landmark] = Field(min_length=1, max_length=LARGE.landmarks)
     ink: list[Polygon] = Field(default=[], max_length=1000)
 
-    def trace(self, clues: list[Clue], priors: Priors) -> Points:
-        return trace(clues, complex(*self.size), complex(*self.start), self.follower, priors)
+    @model_validator(mode="after")
+    def makes_sense(self) -> Self:
+        check_on_page([self.start, *(each.at for each in self.follower)], self.size)
+        return self
+
+    def trace(self, clues: list[Clue], priors: Priors | None = None) -> Points:
+        return trace(clues, complex(*self.size), complex(*self.start), self.follower, priors or Priors())
 
     def follow(self, dialogue: Transcript) -> Points:
-        return self.trace(gather_clues(dialogue, self.follower), Priors())
+        return self.trace(gather_clues(dialogue, self.follower))
 
     def line(self, points: Points) -> Array:
         return np.array([complex(*self.start), *(at for _, at in points)]).round(2)
@@ -64,11 +70,15 @@ def write_record(pair: MapPair, dialogue: Transcript, points: Points, folder: Pa
         acts += [Act(kind="finish", stop=True)] if last else [] if acts else [Act(kind="unclear")]
         turns: list[dict[str, Any]] = [
             {"role": "giver", "acts": acts},
-            {"role": "follower", "acts": [Act(kind="okay" if stroke or last else "yes")], "stroke": stroke[:128]},
+            {
+                "role": "follower",
+                "acts": [Act(kind="okay" if stroke or last else "yes")],
+                "stroke": stroke[:MAX_STROKE],
+            },
         ]
         played.turns += [TurnEvent(time=0, text=" / ".join(said[each["role"]]), **each) for each in turns]
     header = Header(
-        speaker="transcript", follower="overhearer", settings=Settings(maps=1), generated=False, seed=0, episode=0
+        speaker=TRANSCRIPT, follower="overhearer", settings=Settings(maps=1), generated=False, seed=0, episode=0
     )
     score, recorder = replay(played).score, Recorder.create(folder, header, stem)
     events: list[Event] = [MapEvent(time=0, map=pair), *played.turns]

@@ -16,7 +16,7 @@ from sklearn.feature_extraction import DictVectorizer
 
 from ...game.compiled import Array
 from ...game.errors import MapTaskError
-from .referents import Described, Referent, dice, is_look
+from .referents import Described, Referent, dice, is_look, read_label
 
 MOST_LABELS, FEW_LABELS, MOST_SETS = 32, 7, 256  # up to a few labels, every set is a candidate; else the commonest are
 REMEMBERED = 50  # of a speaker's descriptions
@@ -30,10 +30,12 @@ EXPECTED = np.array([2.0, 0, -0.5, 0, 2.0, 0, 0, 0])  # before any data: be clea
 
 class Habits:
     def __init__(self, trials: Sequence[Described]) -> None:
-        self.labels = sorted({label for trial in trials for label in trial.mentioned})
+        spellings = {read_label(label): label for trial in reversed(trials) for label in trial.mentioned}
+        self.labels = sorted(spellings.values())  # each as it is first spelled
         if not 1 <= len(self.labels) <= MOST_LABELS:
             raise MapTaskError(f"`mentioned` has {len(self.labels)} different labels: it takes 1 to {MOST_LABELS}")
-        self.said = np.array([[label in trial.mentioned for label in self.labels] for trial in trials], float)
+        said = [{spellings[read_label(label)] for label in trial.mentioned} for trial in trials]
+        self.said = np.array([[label in each for label in self.labels] for each in said], float)
         self.sets, counts = np.unique(self.said, axis=0, return_counts=True)
         self.sets = self.sets[np.argsort(-counts, kind="stable")[:MOST_SETS]]
         if len(self.labels) <= FEW_LABELS:

@@ -1,6 +1,6 @@
 """A trial as a speaker has it: a target, its landmark and its distractors, and the characteristics of that scene."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -9,16 +9,17 @@ from pydantic import field_validator, model_validator
 from ...game.compiled import Array
 from ...game.errors import MapTaskError
 from ...game.lexicon import Attributes
-from .trials import ATTRIBUTES, GRID, Stimulus
+from .trials import ATTRIBUTES, GRID, Stimulus, hyphenated
 
 RELATION = "rel"  # the label for describing the target through its landmark
 LOOSE = ("next-to", "left-of", "right-of")  # relations that make a landmark only if there is no closer one
 
 
+@cache
 def read_label(label: str) -> tuple[bool, str]:
     """Whether a corpus's label is about the landmark, and its attribute: "colour", "tg_col" or "lm_type"."""
-    name = label.lower().removeprefix("tg_").removeprefix("lm_")
-    return label.lower().startswith("lm_"), ATTRIBUTES.get(name, name)
+    name = hyphenated(label).removeprefix("tg-").removeprefix("lm-")
+    return hyphenated(label).startswith("lm-"), ATTRIBUTES.get(name, name)
 
 
 def is_look(label: str) -> bool:
@@ -50,7 +51,7 @@ class Referent(Stimulus):
     def relation(self) -> tuple[str, str] | None:
         """How the target stands to its landmark, and the landmark's id."""
         relations = next(item.relations for item in self.objects if str(item.id) == str(self.target))
-        found = [(name, str(each)) for name, others in relations.items() for each in others if str(each) in self.looks]
+        found = [(name, str(each)) for name, others in relations.items() for each in others]
         return min(found, key=lambda each: each[0] in LOOSE, default=None)
 
     @cached_property

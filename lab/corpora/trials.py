@@ -1,12 +1,13 @@
 """Typed descriptions of objects from corpora, such as GRE3D3 and TUNA, and which object each means."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from ...agents.meaning import Scene
 from ...game.compiled import Array
@@ -16,35 +17,60 @@ from ...game.lexicon import Attributes, Lexicon
 from ...game.parser import parse_description
 from ...game.tokens import VOCABULARY
 
-MEGABYTES, MOST_OBJECTS = 100, 1000
+MEGABYTES, MOST_OBJECTS, MOST_RELATIONS = 100, 1000, 32
 RELATIONS = {"on-top-of": "above", "under": "below", "left-of": "left", "right-of": "right"}  # else as they read
 ATTRIBUTES = {"type": "category", "color": "colour", "col": "colour", "loc": "place"}  # as corpora spell them
 RESEMBLANCE = 0.01  # enough to break a tie
 GRID = {"x-dimension": 5, "y-dimension": 3}  # TUNA's, unless a scene is larger
 
 
-class Item(BaseModel):
+def hyphenated(name: str) -> str:
+    """The one spelling of a name: "On_Top_Of" is "on-top-of"."""
+    return re.sub(r"[\s_]+", "-", name.strip().lower())
+
+
+class Keyed(BaseModel):
+    """Keys may come in any letter case."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def read_keys(cls, data: Any) -> Any:
+        return {hyphenated(key): value for key, value in data.items()} if isinstance(data, dict) else data
+
+
+class Item(Keyed):
     id: str | int
-    attributes: dict[str, str | int]
-    relations: dict[str, list[str | int]] = {}
+    attributes: dict[str, str | int | float]
+    relations: dict[Annotated[str, AfterValidator(hyphenated)], list[Annotated[str | int, AfterValidator(str)]]] = {}
 
     def looks(self) -> Attributes:
         """A value of "unknown" is missing in the source, and so counts as hidden."""
-        plain = {name.lower(): str(value).lower().strip() for name, value in self.attributes.items()}
+        plain = {hyphenated(key): str(each).lower().strip().removesuffix(".0") for key, each in self.attributes.items()}
         renamed = {ATTRIBUTES.get(name, name): value for name, value in plain.items()}
         nameless: Attributes = {"category": None}
         return nameless | {name: None if value == "unknown" else value for name, value in renamed.items()}
 
 
-class Stimulus(BaseModel):
+class Stimulus(Keyed):
     """Each use of a trial has a class with only the keys that it may read."""
 
     id: str | int
     domain: str = ""
     objects: list[Item] = Field(min_length=1, max_length=MOST_OBJECTS)
 
+    @model_validator(mode="after")
+    def makes_sense(self) -> Self:
+        ids = {str(item.id) for item in self.objects}
+        if len(ids) < len(self.objects):
+            raise MapTaskError("two objects have the same id")
+        if strays := {each for item in self.objects for others in item.relations.values() for each in others} - ids:
+            raise MapTaskError(f"a relation names {min(map(str, strays))[:60]!r}, which is not the id of any object")
+        if len({name for item in self.objects for name in item.relations}) > MOST_RELATIONS:
+            raise MapTaskError(f"a trial has at most {MOST_RELATIONS} kinds of relation")
+        return self
+
     def scene(self, lexicon: Lexicon) -> Scene:
-        looks, ids = [item.looks() for item in self.objects], [item.id for item in self.objects]
+        looks, ids = [item.looks() for item in self.objects], np.array([str(item.id) for item in self.objects])
         cells = np.array([[cell(each, axis) for axis in GRID] for each in looks])
         size = np.maximum(np.nan_to_num(cells).max(axis=0), [*GRID.values()])
         spots = np.where(np.isnan(cells), size / 2, cells - 0.5) @ [1, 1j]

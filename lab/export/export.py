@@ -42,13 +42,12 @@ def export(
         raise MapTaskError("there is nothing to export: no landmark is described in any record that can be read")
     tables, draft = {name: as_table(each) for name, each in batches.items()}, Path(tempfile.mkdtemp(dir=out.parent))
     try:
-        (whole := draft / out.name).mkdir()
+        (whole := draft / "export").mkdir()
         for name, table in tables.items():
             write_table(table, whole / f"{name}.{format_}")
         (whole / "report.html").write_text(render_report(tables["expressions"], tables["maps"], pairs, lines), "utf-8")
-        if out.is_dir():
-            out.rmdir()
-        whole.rename(out)
+        for part in list(whole.iterdir()) if out.is_dir() else [whole]:  # an empty folder may be the working one
+            part.rename(out if part == whole else out / part.name)
     finally:
         shutil.rmtree(draft)
     return {name: len(table) for name, table in tables.items()}

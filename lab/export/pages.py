@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ...game.compiled import Array
 from ...game.drawing.page import draw_page
-from ...game.drawing.picture import to_jpeg
+from ...game.drawing.picture import encoded
 from ...game.maps import MapPair
 from ...game.settings import Role
 
@@ -18,7 +18,7 @@ def embedded(content: bytes, kind: str) -> str:
 
 
 def page_picture(pair: MapPair, role: Role, pixels: int) -> str:
-    return embedded(to_jpeg(draw_page(pair, role, pixels / max(pair.size))), "jpeg")
+    return embedded(encoded(draw_page(pair, role, pixels / max(pair.size)), "jpeg"), "jpeg")
 
 
 def svg_points(line: Array) -> str:

@@ -11,7 +11,7 @@ from ...game.maps import MapPair
 from ..estimate import Estimate
 from ..plots import PALETTE, encode, panels
 from ..reproduce.published import LANDMARKS, PEOPLE, PHASES, draw_people
-from ..session import PERSON
+from ..session import HUMAN
 from .pages import TEMPLATES, embedded, page_picture, svg_points
 from .rows import Drawn
 
@@ -65,7 +65,7 @@ def first_mentions(expressions: pa.Table) -> pa.Table:
     """People's, if any person gives; numbered within each map."""
     firsts = expressions.select(["participant", "map", "giver", "practice", "first_mention", "says_colour"])
     firsts = firsts.filter(pc.field("first_mention") & ~pc.field("practice"))
-    firsts = people if len(people := firsts.filter(pc.field("giver") == PERSON)) else firsts
+    firsts = people if len(people := firsts.filter(pc.field("giver").isin(HUMAN))) else firsts
     order, last = [0], None
     for key in zip(firsts["participant"].to_pylist(), firsts["map"].to_pylist(), strict=True):
         order.append(order[-1] * (key == last) + 1)
@@ -108,7 +108,7 @@ def render_report(expressions: pa.Table, maps: pa.Table, pairs: dict[str, str], 
         maps=len(trials),
         unfinished=len(trials.filter(~pc.field("finished"))),
         firsts=len(firsts),
-        givers="agents" if {*firsts["giver"].to_pylist()} - {PERSON} else "participants",
+        givers="agents" if {*firsts["giver"].to_pylist()} - {*HUMAN} else "participants",
         inferred=len(inferred),
         doubtful=int((inferred < 0.8).sum()),
         plots=colour_plots(firsts),

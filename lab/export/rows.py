@@ -13,7 +13,7 @@ from ..archive import Round
 from ..exchanges import counterparts
 from ..mentions import Correction, Mention, mentions_of, unknown_words, unread
 from ..replay import final_line
-from ..session import PERSON
+from ..session import HUMAN, PERSON
 
 Row = dict[str, Any]
 UNREAD: Row = {"act": "unclear"}
@@ -126,7 +126,9 @@ def shared_columns(round_: Round, item: str) -> Row:
     header, factors = round_.header, round_.played.pair.factors
     return {
         "participant": round_.player,
-        "simulated": bool(header.study.simulated if header.study else PERSON not in (header.speaker, header.follower)),
+        "simulated": bool(
+            header.study.simulated if header.study else {header.speaker, header.follower}.isdisjoint(HUMAN)
+        ),
         "map": round_.number,
         "practice": round_.practice,
         "role": round_.role,

@@ -7,6 +7,8 @@ from typing import Literal, TypeAlias
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ...game.files import drafting, unused
+
 Format: TypeAlias = Literal["csv", "parquet"]
 FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
@@ -30,11 +32,16 @@ def from_rows(rows: list[dict]) -> pa.Table:
 
 
 def write_table(table: pa.Table, path: Path) -> None:
-    if path.suffix == ".parquet":
-        return pq.write_table(table, path)
-    with path.open("x", encoding="utf-8", newline="") as file:
+    with drafting(unused(path)) as draft:
+        if path.suffix == ".parquet":
+            pq.write_table(table, draft)
+        else:
+            write_csv(table, draft)
+
+
+def write_csv(table: pa.Table, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(table.column_names)
         for batch in table.to_batches(10_000):
             writer.writerows(zip(*(map(cell, column.to_pylist()) for column in batch.columns), strict=True))
-    return None

@@ -1,1 +1,1 @@
-"""Published results beside ours. Each module has `RUNS`, `reproduce`, `tables` and `plot`."""
+"""Published results beside ours. Each module has `RUNS`, the `FEWEST` runs, `reproduce`, `tables` and `plot`."""

@@ -13,7 +13,7 @@ from ..plots import PALETTE, encode, panels
 from ..progress import Progress, silent
 from .published import PUBLISHED, Report, Table
 
-RUNS, PAPER = 3, PUBLISHED["categories"]
+RUNS, FEWEST, PAPER = 3, 1, PUBLISHED["categories"]
 RECOGNITION = {"loss": ".2f", "mean_rank": ".1f", "accuracy1": ".1%", "accuracy5": ".1%"}
 DESCRIPTION = dict.fromkeys(("bleu1", "bleu4", "cider"), ".2f") | {
     "mean_discriminativity": ".1f",
@@ -44,6 +44,14 @@ def reproduce(runs: int, seed: int, progress: Progress = silent, *, data: Path |
     }
 
 
+def share_of_reference(rows: Report, name: str) -> str:
+    """A teacher's accuracy over that of the references, seed by seed."""
+    if not all(rows["reference"]["accuracy1"]):
+        return "undefined"
+    (share := Estimate()).add(np.divide(rows[name]["accuracy1"], rows["reference"]["accuracy1"]))
+    return f"{share:.0%}"
+
+
 def tables(report: Report) -> list[Table]:
     def cells(name: str, columns: dict[str, str]) -> list[str]:
         return [f"{np.mean(report['by_seed'][name][key]):{spec}}" for key, spec in columns.items()]
@@ -51,27 +59,23 @@ def tables(report: Report) -> list[Table]:
     def theirs(values: list[float], columns: dict[str, str]) -> list[str]:
         return [f"{value:{spec}}" for value, spec in zip(values, columns.values(), strict=True)]
 
-    count, rows, accuracy = report["classes"], report["by_seed"], report["unseen_accuracy"]
+    count, rows = report["classes"], report["by_seed"]
     first = [("seen", *cells("seen", RECOGNITION)), ("unseen", *cells("reference", RECOGNITION))]
     first.append(("chance", *theirs([np.log(count), (count + 1) / 2, 1 / count, 5 / count], RECOGNITION)))
     first += [(f"the paper: {name}", *theirs(values, RECOGNITION)) for name, values in PAPER["interpreter"].items()]
-    second = []
+    second, paper = [], PAPER["interpreter"]["unseen"][2]
     for name in (name for name in rows if name != "seen"):
-        share = Estimate()
-        share.add(np.divide(rows[name]["accuracy1"], np.maximum(rows["reference"]["accuracy1"], 1e-9)))
-        published = (
-            f"{PAPER['generator'][name] / PAPER['interpreter']['unseen'][2]:.0%}" if name in PAPER["generator"] else ""
-        )
-        second.append((name, *cells(name, DESCRIPTION), f"{share:.0%}", published))
+        published = f"{PAPER['generator'][name] / paper:.0%}" if name in PAPER["generator"] else ""
+        second.append((name, *cells(name, DESCRIPTION), share_of_reference(rows, name), published))
     source = (
         "Pictures and reference descriptions are generated, not photographs and people's words"
         if report["generated_data"]
         else "These are not the paper's data"
     )
-    reach = accuracy["generated"] / max(accuracy["reference"], 1e-9)
     note = (
         f"{source}: compare the ratios only. Each class is taught with {LESSON} descriptions. ± is half a 95% "
-        f"interval over seeds. With a listener in mind, they reach {reach:.0%} of the references' accuracy; the "
+        f"interval over seeds. With a listener in mind, their share of the references' accuracy is "
+        f"{share_of_reference(rows, BEST)}; the "
         f"paper's best reach 45%. One of them: “{report['example']}”."
     )
     header = "", "BLEU-1", "BLEU-4", "CIDEr", "mean disc.", "max disc.", "at 1", "at 5", "of reference", "the paper"

@@ -11,7 +11,7 @@ from ..simulate import Summary, in_batches, play_batch
 from ..tally import Tally
 from .published import Report, Table
 
-RUNS = 500
+RUNS, FEWEST = 500, 2
 MEASURES = {"cost_per_leg": ".3f", "words_per_leg": ".2f", "miss_rate": ".3f"}
 SOURCES = ["distance", "size", "oddness", "mention", "spread"]
 SALIENT = "utility,distractors=salience,salience="
@@ -108,7 +108,7 @@ def reproduce(runs: int, seed: int, progress: Progress = silent) -> Report:
 def tables(report: Report) -> list[Table]:
     def cells(row: Report, first: bool) -> list[str]:
         shown = {m: (row[m if first else f"{m}_change"], spec) for m, spec in MEASURES.items()}
-        return [f"{e['mean']:{'' if first else '+'}{spec}} ± {e['margin'] or 0:{spec}}" for e, spec in shown.values()]
+        return [f"{e['mean']:{'' if first else '+'}{spec}} ± {e['margin']:{spec}}" for e, spec in shown.values()]
 
     method = f"Rows under the first are changes from it. ± is half a 95% interval over {report['episodes']} episodes."
     return [
@@ -128,7 +128,7 @@ def plot(report: Report, suffix: str) -> bytes:
     for each, (key, ablation) in zip(axes, ABLATIONS.items(), strict=True):
         first, *names = report[key]
         changes = [report[key][name]["cost_per_leg_change"] for name in names]
-        each.barh(names, [one["mean"] for one in changes], 0.6, xerr=[one["margin"] or 0 for one in changes])
+        each.barh(names, [one["mean"] for one in changes], 0.6, xerr=[one["margin"] for one in changes])
         each.axvline(0, color="black", lw=0.8)
         each.set_title(f"{ablation.title}, in {ablation.world}", fontsize=10, loc="right")
         each.set_xlabel(f"cost per leg, against: {first}")

@@ -18,7 +18,7 @@ from ..progress import Progress, silent
 from ..trees import classifier, grow
 from .published import PUBLISHED, Report, Table
 
-RUNS, FOLDS, PAPER = 3, 10, PUBLISHED["gre3d3"]
+RUNS, FEWEST, FOLDS, PAPER = 3, 1, 10, PUBLISHED["gre3d3"]
 LABELS = list(PAPER["names"])
 MODELS = {"baseline": "baseline", "scene": "scene", "speaker": "scene and speaker", "shared": "shared across speakers"}
 RATES = np.arange(1, 10) / 10

@@ -21,7 +21,7 @@ from ..tally import Tally
 from .imap import colour_rates
 from .published import LANDMARKS, PEOPLE, PHASES, PUBLISHED, Report, Table, correlation, draw_people, rmse
 
-RUNS, MOST_RUNS, MAPS, COMPARED = 500, 20_000, 10, 29
+RUNS, FEWEST, MOST_RUNS, MAPS, COMPARED = 500, 10, 20_000, 10, 29
 COLOUR_WORKS, REWARD = 0.4, 14
 RATE, NO_COLOUR_WORKS = 0.2, 0.6  # inferred: the 2008 paper gives neither, and these lead to its final utilities
 MODELS = {
@@ -79,8 +79,8 @@ def judge(curves: list[Array], outliers: bool = True) -> Report:
 
 def reproduce(runs: int, seed: int, progress: Progress = silent) -> Report:
     """The paper ran one map of bugs. We lack it, and the fit depends on the map, so we generate several."""
-    if not 1 <= runs <= MOST_RUNS:
-        raise MapTaskError(f"--runs is from 1 to {MOST_RUNS:,}, not {runs}")
+    if runs > MOST_RUNS:
+        raise MapTaskError(f"--runs is at most {MOST_RUNS:,}, not {runs}")
     rng, old = np.random.default_rng(seed), {}
     for phase, people in zip(PHASES, PEOPLE, strict=True):
         rates, end = two_productions(PUBLISHED["model-2008"][phase]["start"], runs, rng)

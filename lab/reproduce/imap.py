@@ -13,7 +13,7 @@ from ..simulate import in_batches, play
 from ..tally import MENTIONS, WITH_COLOUR, WITH_CRITICAL, Tally
 from .published import LANDMARKS, PEOPLE, PHASES, PUBLISHED, Report, Table, correlation, draw_people, rmse
 
-RUNS, SWAP = 2000, 4
+RUNS, FEWEST, SWAP = 2000, 1, 4
 ODD, EVEN = np.s_[:, 0::2], np.s_[:, 1::2]  # landmarks count from 1
 FITTED_ON_ODD = Participant(0.897, 0.298, 0.139, 0.034, 0.044)  # by benchmarks/fit_imap.py
 ENDS = 5  # landmarks that stand for a map's start, and for its end

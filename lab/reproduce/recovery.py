@@ -17,7 +17,8 @@ from ..session import Session
 from ..simulate import play_recorded
 from .published import Report, Table, correlation
 
-RUNS, MAPS, RECOVERED = 32, Settings(maps=4), 0.7  # givers of each model; the correlation that counts as recovery
+RUNS, FEWEST = 32, 6  # givers of each model
+MAPS, RECOVERED = Settings(maps=4), 0.7  # the correlation that counts as recovery
 # The givers' parameters are drawn evenly from these.
 RANGES: dict[str, dict[str, tuple[float, float]]] = {
     "participant": {

@@ -24,7 +24,7 @@ from ..progress import Progress, silent
 from .published import PUBLISHED, Report, Table
 
 Scorer: TypeAlias = Callable[[Image.Image, str], float]
-RUNS, MOST_RUNS, FOILS = 100, 5000, 10
+RUNS, FEWEST, MOST_RUNS, FOILS = 100, 20, 5000, 10  # each picture takes its foils from the others
 DETAIL, SCALE = 20, 12  # a picture's side in units, and pixels to a unit
 
 
@@ -90,10 +90,8 @@ def example(seed: int, episode: int) -> Example:
 
 
 def reproduce(runs: int, seed: int, progress: Progress = silent, scorer: Scorer = our_scorer) -> Report:
-    if not 2 * FOILS <= runs <= MOST_RUNS:
-        raise MapTaskError(
-            f"--runs is from {2 * FOILS} to {MOST_RUNS:,}, as each picture needs {FOILS} foils, not {runs}"
-        )
+    if runs > MOST_RUNS:
+        raise MapTaskError(f"--runs is at most {MOST_RUNS:,}, not {runs}")
     examples, rng = [example(seed, episode) for episode in range(runs)], np.random.default_rng(seed)
     fullest = max((each.texts for each in examples), key=len)
     scores: dict[str, list[float]] = {kind: [] for kind in [*fullest, "False"]}

@@ -14,12 +14,13 @@ from ...agents.names import LEARN
 from ...agents.policy import FILE
 from ...game.errors import MapTaskError, unknown
 from ...game.files import replace_file
-from ...game.record import Enrolment, Episode, drop_torn_line
+from ...game.record import Enrolment, Episode, mend_ending
 from ...game.settings import Settings
 from ..session import PERSON, Session, check_players, seat
 from .design import TEMPLATE, Block, Design
 
 DESIGN, DRY = "design.toml", ".simulated"
+LAYOUT = "maps", "world", "size", "seed", "first_role", "swap_after", "practice"  # these decide who gets which map
 
 
 class Study:
@@ -36,23 +37,31 @@ class Study:
             seat(self.design.simulated_speaker, self.design.simulated_follower)
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".lock"):
-            if not kept.exists() or (kept.read_bytes() == TEMPLATE.read_bytes() and not self.pseudonyms()):
+            if not (kept.exists() or design) and self.pseudonyms():
+                raise MapTaskError(f"{folder} has participants but has lost {DESIGN}: give their design with --design")
+            settled = kept.exists() and (self.pseudonyms() or kept.read_bytes() != TEMPLATE.read_bytes())
+            if settled and Design.load(kept) != self.design:
+                raise MapTaskError(f"{folder} already has another design: leave out --design, or name a new folder")
+            self.check_unchanged()
+            if not settled:
                 replace_file(kept, (design or TEMPLATE).read_bytes())
             if simulated:
                 (folder / DRY).touch()
-            if Design.load(kept) != self.design:
-                raise MapTaskError(f"{folder} already has another design: leave out --design, or name a new folder")
-            self.check_partners()
 
-    def check_partners(self) -> None:
-        """A partner that lives in a file must be the same for every participant."""
+    def check_unchanged(self) -> None:
+        """Once there are participants, the maps, the roles and any partner that lives in a file must stay the same."""
         paths = (Path(name.removesuffix(LEARN)) for name in (self.design.speaker, self.design.follower))
         files = [each for path in paths for each in (path, path / FILE) if each.is_file()]
-        digest, kept = hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest(), self.folder / ".partners"
-        if not (self.pseudonyms() and kept.exists()):
-            replace_file(kept, digest.encode())
-        elif kept.read_text("utf-8") != digest:
-            raise MapTaskError(f"{' or '.join(map(str, files))} has changed since this study began: put it back")
+        guards = {
+            ".partners": (b"".join(map(Path.read_bytes, files)), " or ".join(map(str, files)) or "a partner"),
+            ".layout": (repr([getattr(self.design, name) for name in LAYOUT]).encode(), f"one of {', '.join(LAYOUT)}"),
+        }
+        for name, (content, what) in guards.items():
+            digest, kept = hashlib.sha256(content).hexdigest().encode(), self.folder / name
+            if not (self.pseudonyms() and kept.exists()):
+                replace_file(kept, digest)
+            elif kept.read_bytes() != digest:
+                raise MapTaskError(f"{what} has changed since the study in {self.folder} began: put it back")
 
     def pseudonyms(self) -> list[str]:
         return sorted(path.name for path in self.folder.iterdir() if re.fullmatch("P[0-9]{3,}", path.name))
@@ -73,7 +82,7 @@ class Study:
 
     def maps_done(self, name: str) -> int:
         """Practice included. It only skims the records."""
-        return sum(path.read_bytes().count(b'\n{"event":"score"') for path in (self.folder / name).glob("*.jsonl"))
+        return sum(path.read_bytes().count(b'{"event":"score"') for path in (self.folder / name).glob("*.jsonl"))
 
     def unfinished(self) -> dict[str, int]:
         """The maps done by each participant who has more to do, and is not at a station now."""
@@ -106,7 +115,7 @@ class Participant:
         """The block that they are in, at the very turn where it stopped. None once they have finished."""
         for index, block in enumerate(self.blocks):
             path = self.path(index)
-            if path.exists() and drop_torn_line(path) < 2:
+            if path.exists() and mend_ending(path) < 2:
                 path.unlink()  # it stopped before its first map was written
             episode = Episode.load(path) if path.exists() else None
             if not episode or sum(played.score is not None for played in episode.maps) < len(block.maps):
