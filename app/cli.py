@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from io import TextIOWrapper
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from cyclopts import App, CycloptsError, Group, Parameter
 from pydantic import ValidationError
@@ -15,11 +15,11 @@ from .terminal import warn
 EXTRAS = {"torch": "train", "stable_baselines3": "train", "tensorboard": "train", "sacrebleu": "train", "ray": "ray"}
 
 
-def as_typed(default: object) -> str:
-    """A default as a user would type it, or nothing if it is to do nothing."""
-    if isinstance(default, tuple):
-        return " ".join(map(str, default))
-    return "" if default is None or default is False else str(default)
+def as_typed(default: object) -> Any:
+    """A default as a user would type it, or None if it is to do nothing."""
+    if default is None or default is False or default == ():
+        return None
+    return " ".join(map(str, default)) if isinstance(default, tuple) else str(default)
 
 
 app = App(

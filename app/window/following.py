@@ -158,7 +158,7 @@ class Following(Screen):
             self.send(event.text.strip())
         elif event.type == pygame.TEXTINPUT and re.match("[a-y]", event.text, re.IGNORECASE):  # Z is undo
             self.entry.focus()
-            self.entry.set_text(self.entry.get_text() + event.text)
+            self.entry.process_event(event)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self.choose(None)
             pad.pressed = pad.locate(event.pos) if pad.area.collidepoint(event.pos) else None
