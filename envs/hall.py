@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -57,6 +57,7 @@ class Hall:
         ]
         players = [agent for table, _ in self.tables for agent, *_ in table.match.players]
         self.threads = 1 if any(isinstance(agent, Solo) for agent in players) else min(cpu_count(), len(self.tables))
+        self.shares = [self.tables[thread :: self.threads] for thread in range(self.threads)]
         self.pool = ThreadPoolExecutor(max(1, self.threads - 1))
         self.count, self.learner, self.at_once, self.started = count, LEARNERS[role], at_once, False
         self.observation, self.render_mode = observation, render_mode
@@ -98,17 +99,19 @@ class Hall:
             raise MapTaskError(f"actions are {self.count} whole numbers from 0 to {most}, not {actions!s:.60}")
         numbers, rewards = np.empty((self.count, len(self.learner.names)), np.float32), np.empty(self.count)
         done, costs = np.zeros(self.count, bool), np.zeros(self.count)
-        waiting = iter(self.tables)  # shared, so that a thread that is ahead takes more
+        # For the sake of the processor's caches, a thread starts on the tables that it stepped last. Then it helps out.
+        self.shares = [share[::-1] for share in self.shares]
+        waiting = [*map(iter, self.shares)]
 
-        def work() -> None:
-            for table, part in waiting:
+        def work(thread: int) -> None:
+            for table, part in chain(*waiting[thread:], *waiting[:thread]):
                 table.step(actions[part], numbers[part], self.at_once)
                 rewards[part] = table.rewards
                 if table.any_done:
                     done[part], costs[part] = table.done, table.cost_per_leg()
 
-        helpers = [self.pool.submit(work) for _ in range(self.threads - 1)]
-        work()
+        helpers = [self.pool.submit(work, thread) for thread in range(1, self.threads)]
+        work(0)
         for helper in helpers:
             helper.result()
         return self.observe(numbers), rewards, done, costs
