@@ -1,7 +1,7 @@
 """Every command and Python entry point on a usual input and on ten times as much: seconds and peak memory.
 
-Each runs in a process of its own, so that starting up counts. Name jobs to run only those. `reproduce` is timed by
-its cheapest studies; `play`, and `study` with a person, by window.py. It takes about 10 minutes.
+Each runs in a process of its own, so that starting up counts. Name jobs to run only those. `play` is a scripted game
+with no display, and gre3d3 runs if MAPTASK_DATA names the corpora's folder. It takes about 25 minutes.
 """
 
 import json
@@ -28,10 +28,16 @@ for _ in range(200): env.step(numpy.zeros({n}, int))"""
 ZOO = """from maptask.envs.zoo import MapTaskAECEnv
 env = MapTaskAECEnv(maps={n}); env.reset(seed=0)
 for agent in env.agent_iter(): env.step(None if env.last()[2] else env.action_space(agent).sample())"""
+PARSE = """from maptask.game.lexicon import IMAP; from maptask.game.parser import parse
+for _ in range({n}): parse('go left under the two red bugs, then round the owl by the church', IMAP, 'giver')"""
+DATA = os.environ.get("MAPTASK_DATA")
+GRE3D3 = DATA and shlex.quote(str(Path(DATA, "trials/gre3d3.jsonl").resolve()))
+LONG = "reproduce categories", "guide"  # these train for minutes, and are run once
 # For each job, its usual size and its command line, or else Python. {n} is the size.
 JOBS = {
     "help": (None, "--help"),
     "map": (None, "map --out out.png"),
+    "play": (None, f"import runpy; runpy.run_path({str(Path(__file__).resolve().with_name('window.py'))!r})['main']()"),
     "profile": (None, "profile"),
     "simulate": (500, "simulate --episodes {n}"),
     "simulate --record": (2, "simulate --episodes {n} --record out"),
@@ -51,6 +57,14 @@ JOBS = {
     "sweep": (2, "sweep grid-{n}.toml --out out"),
     "reproduce imap": (200, "reproduce imap --runs {n} --json"),
     "reproduce underspecification": (20, "reproduce underspecification --runs {n} --json"),
+    "reproduce guhe": (500, "reproduce guhe --runs {n} --json"),
+    "reproduce context": (50, "reproduce context --runs {n} --json"),
+    "reproduce recovery": (6, "reproduce recovery --runs {n} --json"),
+    **({"reproduce gre3d3": (1, f"reproduce gre3d3 --data {GRE3D3} --runs {{n}} --json")} if DATA else {}),
+    "reproduce categories": (None, "reproduce categories --runs 1 --json"),
+    "guide": (None, "guide --out out"),
+    "parse()": (1000, PARSE),
+    "Episode.load()": (3, "from maptask.game.record import Episode; Episode.load('full-{n}/episode-00000.jsonl')"),
     "simulate()": (500, "from maptask.lab.simulate import simulate; simulate('utility', 'mixed', {n})"),
     "make_vec()": (1024, GYM.format("make_vec('MapTask/Giver-v0', {n})", 200)),
     "make()": (2500, GYM.format("make('MapTask/Follower-v0', maps=1000)", "{n}")),
@@ -113,10 +127,11 @@ def measure(line, n):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        os.environ["MAPTASK_HOME"], rows = folder, []
+        os.environ["MAPTASK_HOME"], os.environ["SDL_VIDEODRIVER"], rows = folder, "dummy", []
         for name in sys.argv[1:] or JOBS:
             size, line = JOBS[name]
-            measure(line, size)  # compiles, if need be
+            if name not in LONG:
+                measure(line, size)  # compiles, if need be
             rows.append((name, f"{size or '':}", *measure(line, size), *(measure(line, 10 * size) if size else ())))
             print(*rows[-1], file=sys.stderr, flush=True)
         print_table("Whole processes", ("", "size", "time", "memory", "ten times: time", "memory"), rows)

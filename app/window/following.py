@@ -144,7 +144,8 @@ class Following(Screen):
             below = pad.spots[landmark] * pad.scale + 1.35j * pad.pair.radius * pad.scale
             x, y = canvas.locate(pygame.Vector2(below.real, below.imag) + pad.area.topleft)
             acts = remarks_on(pad.pair.seen_by_follower[landmark])
-            if y + 38 * len(acts) > 710:
+            hides_pen = pad.pen.imag > pad.spots[landmark].imag and y > 180
+            if hides_pen or y + 38 * len(acts) > 710:
                 y -= 38 * len(acts) + 2.7 * pad.pair.radius * pad.scale / canvas.unit
             for i, act in enumerate(acts):
                 width = max(170, 40 + canvas.text(label(act), 15).width / canvas.unit + 20)
