@@ -1,12 +1,14 @@
+import io
 from itertools import combinations
 
 import numpy as np
 import pygame
 import pytest
+from PIL import Image
 
 from maptask.game.drawing.lines import draw_line
 from maptask.game.drawing.page import draw_page
-from maptask.game.drawing.picture import draw_pair, draw_result
+from maptask.game.drawing.picture import draw_pair, draw_result, encoded, flattened
 from maptask.game.drawing.sprites import sprite
 from maptask.game.drawing.style import COLOURS, INK, PAPER, PEN, font
 from maptask.game.games import generate_pair
@@ -134,3 +136,10 @@ def test_fonts_outlive_a_closed_window():
     pygame.quit()
     pygame.font.init()
     assert font(20).size("START") == size
+
+
+@pytest.mark.parametrize("kind", ["png", "jpeg"])
+def test_a_saved_picture_keeps_its_colours(kind):
+    page = draw_page(generate_pair(Settings(size="short"), 0), "follower", 4)
+    saved = np.array(Image.open(io.BytesIO(encoded(page, kind))), int)
+    assert np.abs(saved - flattened(page)).mean() < (4 if kind == "jpeg" else 1e-9)

@@ -21,7 +21,7 @@ from .page import draw_land, draw_page, draw_words
 from .style import BACKDROP, HIT, MISS, PAPER, PEN, RGB, ROUTE, TEXT, WHITE, blend, font
 
 MARGIN, HEADING, CAPTION = 3, 7, 3  # units round the pages, above them and below
-WIDEST = 6000  # pixels, for a picture of many maps
+WIDEST = 4200  # pixels, for a picture of many maps
 TICK = [path("-.4,.02 -.12,.3"), path("-.12,.3 .4,-.28")]
 CROSS = [path("-.45,-.45 .45,.45"), path("-.45,.45 .45,-.45")]
 
@@ -121,8 +121,8 @@ def save_picture(picture: pygame.Surface, path: Path) -> None:
 
 
 def encoded(picture: pygame.Surface, kind: str) -> bytes:
-    """Pillow's quickest compression takes a quarter of the time of pygame's."""
-    image = Image.frombuffer("RGB", picture.size, pygame.image.tobytes(picture, "RGB"))
+    """A picture of 32 bits a pixel. pygame's own PNG writer has no quick setting."""
+    image = Image.frombuffer("RGB", picture.size, picture.get_buffer(), "raw", "BGRX")  # type: ignore[arg-type]
     image.save(file := io.BytesIO(), kind, compress_level=2, quality=85)
     return file.getvalue()
 
