@@ -64,7 +64,7 @@ def note_failures(views: Array, plans: Array, situations: Array) -> None:
 class Heuristic(Planner):
     """`styles` are shipped names or files. With several, each episode takes each feature's rule from any of them."""
 
-    styles: Annotated[tuple[str, ...], Field(min_length=1)] = ("heuristic",)
+    styles: Annotated[tuple[str, ...], Field(min_length=1)] = ("fitted",)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -93,6 +93,7 @@ class Reader:
         if desk.map != self.map:
             self.open_map(desk)
         self.drawing: list[Task] = []
+        self.before = [list(turn) for turn in self.turns]
         self.undone, self.consulted, reply = False, False, list[Act]()
         if has_kind(desk.heard, "unclear"):
             return [Act(kind="unclear")], []
@@ -112,6 +113,13 @@ class Reader:
         stroke, self.drawing = [point for task in self.drawing for point in task.stroke], []
         reply = [Act(kind="undo")] * self.undone + reply[-7:]
         return reply or [Act(kind="which_way")], to_pairs(stroke)  # a line may take back all that it asked for
+
+    def adopt(self, undone: bool, stroke: list[complex]) -> None:
+        """Go by what a record says was drawn, where that is not what it has just drawn itself."""
+        kept = self.before[: -1 if undone else None]
+        own = [point for turn in self.turns[len(kept) :] for task in turn for point in task.stroke]
+        if undone != self.undone or len(own) != len(stroke) or not np.allclose(own, stroke, atol=0.01):
+            self.turns, self.task = kept + [[Task(OKAY, stroke=stroke)]] * bool(stroke), None
 
     def take(self, act: Act) -> list[Act]:
         """Returns the reply to one act."""
@@ -157,7 +165,9 @@ class Reader:
         if fits[best] < TRUE_ENOUGH:
             return [Act(kind="not_found")]
         self.scene.mentioned = (best,)
-        return [Act(kind="yes"), Act(kind="tell", landmarks=(self.scene.identify(best),))]
+        seen, own = self.scene.objects[best], Act(kind="tell", landmarks=(self.scene.identify(best),))
+        hidden = [Act(kind="hidden", attribute=name) for name in description.attributes if seen.get(name, "") is None]
+        return [own, *hidden] if hidden else [Act(kind="yes"), own]
 
     def take_back(self) -> bool:
         """The rules rub out a whole stroke, and one a turn, so any earlier steps in it are drawn again."""
@@ -200,7 +210,14 @@ class Reader:
         asked = task.taken[0]
         rivals = np.abs(scene.spots - scene.spots[asked]).argsort().tolist()
         remarks = [each for each in reply if each.attribute and scene.objects[asked].get(each.attribute) == each.value]
-        return [*remarks, Act(kind="check", landmarks=(scene.identify(asked, rivals),))]
+        question = scene.identify(asked, rivals)
+        if (
+            question.attributes.items() <= act.landmarks[0].attributes.items()
+            and not question.place
+            and len(rivals) > 1
+        ):
+            question = scene.by_neighbour(asked)  # the giver's own words again would settle nothing
+        return [*remarks, Act(kind="check", landmarks=(question,))]
 
     def consult(self, task: Task, settled: bool) -> list[Act]:
         """Put the instruction to the simulated follower, with the descriptions already weighed."""
@@ -258,6 +275,10 @@ class Interpreter(SoloFollower):
     def look(self, view: Record, **shared: Any) -> Desk:
         arrays = np.array([view], view.dtype)
         return Desk(pen=shared["start"], arrays=arrays, follower=self.follower, lexicon=self.lexicon, **shared)
+
+    def overrule(self, views: Array, memory: Memory, replies: Array) -> None:
+        acts, stroke = unpack(replies[0]["turn"], self.lexicon), replies[0]["stroke"]
+        memory["players"][0].adopt(has_kind(acts, "undo"), stroke["points"][: stroke["count"]].tolist())
 
     def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]] | None:
         reader = memory["players"][game]

@@ -67,6 +67,7 @@ class Match:
         self.follower.act(self.games.followers, self.follower_memory, self.replies)
         if instead is not None:
             pack_reply(instead, stroke, self.games.lexicon, self.replies[0])
+            self.follower.overrule(self.games.followers, self.follower_memory, self.replies)
         ended = self.games.answer(self.replies)
         self.speaker.observe(self.games.givers, self.speaker_memory)
         return ended

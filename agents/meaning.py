@@ -104,16 +104,16 @@ class Scene:
             fits = fits + np.maximum(related.max(axis=-1), W_MISMATCH)
         return fits + self.fit_place(description.place, fits) if description.place else fits
 
+    def seen(self, index: int) -> dict[str, Value]:
+        return {name: value for name, value in self.objects[index].items() if value is not None}
+
+    def by_neighbour(self, index: int) -> Description:
+        neighbour = Description(attributes=self.seen(int(np.abs(self.offsets[index]).argmin())))
+        return Description(attributes=self.seen(index), relation="next to", relatum=neighbour)
+
     def identify(self, index: int, rivals: Sequence[int] = ()) -> Description:
         """All that can be seen of an object; and its place or its neighbour, if a rival looks the same."""
-
-        def seen(i: int) -> dict[str, Value]:
-            return {name: value for name, value in self.objects[i].items() if value is not None}
-
-        twins = [rival for rival in rivals if rival != index and seen(rival) == seen(index)]
+        twins = [rival for rival in rivals if rival != index and self.seen(rival) == self.seen(index)]
         if twins and abs(away := self.offsets[index, twins[0]]) < NEAR:
-            return Description(attributes=seen(index), place=NAMES["place"][bearing(away)])
-        if twins:
-            neighbour = Description(attributes=seen(int(np.abs(self.offsets[index]).argmin())))
-            return Description(attributes=seen(index), relation="next to", relatum=neighbour)
-        return Description(attributes=seen(index))
+            return Description(attributes=self.seen(index), place=NAMES["place"][bearing(away)])
+        return self.by_neighbour(index) if twins else Description(attributes=self.seen(index))

@@ -32,6 +32,7 @@ SPEAKERS: dict[str, Speaker] = {
     "participant": Participant(),
     "utility": Utility(),
     "bayes": Bayes(),
+    "heuristic": Heuristic(),
     **{name: Heuristic((name,)) for name in STYLES},
     "styles": Heuristic(tuple(STYLES)),
     "oracle": Oracle(),

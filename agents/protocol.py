@@ -72,6 +72,9 @@ class Follower(Agent):
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
         """Write the answer to each game's `heard` turn, and any stroke, into `replies`."""
 
+    def overrule(self, views: Array, memory: Memory, replies: Array) -> None:
+        """In a batch of one, `replies` is being made in place of what `act` has just written."""
+
     def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]] | None:
         """What it weighed for its last answer and what it last drew past, if it can say."""
         return None
@@ -90,6 +93,9 @@ class Outside(Speaker, Follower):
         pass
 
     def observe(self, views: Array, memory: Memory) -> None:
+        pass
+
+    def overrule(self, views: Array, memory: Memory, turns: Array) -> None:
         pass
 
 

@@ -1,5 +1,6 @@
 """The commands that work on people's own language."""
 
+from functools import partial
 from pathlib import Path
 
 from ..game.errors import MapTaskError, blaming
@@ -71,7 +72,6 @@ def follow(
     record
         Write a record of each dialogue into this folder, for replay. The map file must have both sides.
     """
-    from ..agents.overhearer.trace import gather_clues
     from ..game.geometry import to_pairs
     from ..game.maps import MapPair
     from ..game.transcript import read_transcript
@@ -83,10 +83,7 @@ def follow(
     drawn = []
     for path, dialogue in zip(transcripts, dialogues, strict=True):
         with blaming(path):
-            clues = gather_clues(dialogue, sheet.follower)
-            drawn.append(sheet.trace(clues))
-        if not {clue.name for clue in clues} & {each.attributes["category"] for each in sheet.follower}:
-            warn(f"{path}: it names none of the landmarks in {file}, so its line has only headings to go by")
+            drawn.append(sheet.follow(dialogue, partial(warn, f"{path}:")))
     lines = [sheet.line(points) for points in drawn]
     if out:
         from ..game.drawing.picture import draw_lines, save_picture

@@ -112,7 +112,7 @@ def export(
     format_: Annotated[Literal["csv", "parquet"], Parameter(name="--format")] = "csv",
     corrections: CorrectionsOption = None,
 ) -> None:
-    """Write tidy tables of referring expressions, maps and landmarks, and a report.
+    """Write tidy tables of referring expressions, maps, turns and landmarks, and a report.
 
     Parameters
     ----------

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 # Importing the agents to list them would slow --help, so a test keeps these in step.
 SPEAKERS = (
-    "random, fixed, incremental, guhe, participant, utility, bayes, heuristic, terse, colourful, relational, styles, "
-    "ppo, oracle, a trained folder, a style file, or module:Class. Settings follow a name: utility,rate=0.1."
+    "random, fixed, incremental, guhe, participant, utility, bayes, heuristic, fitted, terse, colourful, relational, "
+    "styles, ppo, oracle, a trained folder, a style file, or module:Class. Settings follow a name: utility,rate=0.1."
 )
 FOLLOWERS = (
     "standard, colour-blind, miscounting, hasty, careful, mixed, interpreter, ppo, a trained folder, or module:Class."
@@ -63,8 +63,8 @@ def progress_bar(title: str, total: int, absolute: bool = False) -> Iterator[Cal
             yield lambda amount: bar.update(task, completed=amount) if absolute else bar.advance(task, amount)
 
 
-def warn(message: object) -> None:
-    print("maptask:", " ".join(str(message).split()), file=sys.stderr)
+def warn(*message: object) -> None:
+    print("maptask:", *(word for part in message for word in str(part).split()), file=sys.stderr)
 
 
 def print_json(result: object) -> None:

@@ -115,7 +115,7 @@ def style(*sources: Path, out: Path | None = None) -> None:
     """
     from numpy import concatenate
 
-    from ..agents.heuristic import STYLES
+    from ..agents.heuristic import STYLES, Heuristic
     from ..agents.style import Style, rules
     from ..lab.archive import by_player, for_each_player, record_paths
     from ..lab.fitting.imitate import givers_choices, imitate
@@ -123,8 +123,9 @@ def style(*sources: Path, out: Path | None = None) -> None:
 
     if out and out.suffix.lower() != ".json":
         raise MapTaskError(f"{out}: end a style's name in .json")
-    if len(sources) == 1 and (str(sources[0]) in STYLES or sources[0].suffix.lower() == ".json"):
-        found = Style.load(STYLES.get(str(sources[0]), sources[0]))
+    shipped = STYLES | {"heuristic": STYLES[Heuristic().styles[0]]}
+    if len(sources) == 1 and (str(sources[0]) in shipped or sources[0].suffix.lower() == ".json"):
+        found = Style.load(shipped.get(str(sources[0]), sources[0]))
     else:
         if len(sources) == 1 and not sources[0].exists():
             raise unknown("style", sources[0], [*STYLES, "a style file", "records"])

@@ -37,7 +37,7 @@ STORED, WORLDS = Path(__file__).resolve().parents[1] / "tests/stored", get_args(
 KEYS = [
     *range(pygame.K_RIGHT, pygame.K_UP + 1),
     pygame.K_F1,
-    pygame.K_F2,
+    *range(pygame.K_F2, pygame.K_F6),
     pygame.K_PAGEUP,
     *b"yzwmi123456 \t\r\r\x1b\x08",
 ]

@@ -45,7 +45,7 @@ def main():
         while not game.session.finished:
             if not isinstance(stage.screen, Following):
                 timed(pygame.KEYDOWN, key=pygame.K_RETURN)
-            answers.append(timed(pygame.KEYDOWN, key=pygame.K_1))
+            answers.append(timed(pygame.KEYDOWN, key=pygame.K_F2))
             pixels = stage.screen.pad.area.center + rng.normal(0, 8, (40, 2)).cumsum(axis=0)
             timed(pygame.MOUSEBUTTONDOWN, button=1, pos=pixels[0])
             frames += [timed(pygame.MOUSEMOTION, pos=pixel) for pixel in pixels]

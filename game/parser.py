@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from .acts import Act, Description
+from .acts import Act, Description, Kind, has_kind
 from .english import word_for
 from .guide import definitions
 from .lexicon import BIRD_NAMES, THING, Lexicon, Value
@@ -15,6 +15,7 @@ from .turns import MAX_ACTS
 
 UNCLEAR = Act(kind="unclear")
 ONWARD = ("keep going", "carry on", "continue")
+QUESTIONS: tuple[Kind, ...] = ("which", "which_side", "which_way", "how_far", "again", "check")
 IDLE = ("unclear", "where", "what", "guess", "retry")  # cues that in overheard speech should not hide what follows
 
 
@@ -31,7 +32,7 @@ def givers_acts(cue: str | None, tokens: list[Token], standing: Sequence[Descrip
     if cue in ("ask", "tell"):
         end = match.start() if (match := re.search("[m.]", line)) else len(line)
         return (mention(cue, tokens[:end])[:2] or [UNCLEAR]) + (givers_acts(None, tokens[end:], ()) if match else [])
-    if cue == "back" and ("h" in line or any(each != IT for each in meanings(tokens, "N"))):
+    if cue == "back" and (re.search("h|[sg]N", line) or any(each != IT for each in meanings(tokens, "N"))):
         cue = None  # "go back to the owl" is a step like any other
     if cue is None and "?" in line and not re.search("[mhs]", line) and "N" in line:
         return mention("ask", tokens)[:2]
@@ -155,6 +156,10 @@ def parse(
     acts = tidy(acts)
     if not typed:
         return acts
+    if any(re.search(pattern, text, re.IGNORECASE) for pattern in VOCABULARY["misleading"]):
+        return [UNCLEAR]
+    if has_kind(acts, *QUESTIONS):  # "yes, but which one?" is no acknowledgement
+        acts = [act for act in acts if act.kind != "okay"]
     if not acts and ("aside" in meanings(tokens, "k") or [each.word for each in tokens] == ["right"]):
         return [plain("yes" if role == "giver" else "okay")]
     # An unknown name for a landmark is understood, as one that the listener lacks, if there is a side to it.
@@ -178,6 +183,11 @@ def words_used(text: str, lexicon: Lexicon, role: Role) -> dict[Value, str]:
     }
 
 
-def is_about_plumage(text: str, lexicon: Lexicon) -> bool:
-    looks = [each for name, each in meanings(tokenise(text, lexicon, "follower"), "v") if name in ("colour", "pattern")]
-    return bool(looks or {word.removesuffix("s") for word in split(text)} & {*entries(VOCABULARY["plumage"])})
+def among_birds(acts: list[Act], text: str, lexicon: Lexicon) -> list[Act]:
+    """A follower's acts in `wildlife`. The speaker cannot judge a bird's looks, so it describes the species instead."""
+    said = dict(meanings(tokenise(text, lexicon, "follower"), "v"))
+    parts = {word.removesuffix("s") for word in split(text)} & {*entries(VOCABULARY["plumage"])}
+    if not (parts or said.keys() & {"colour", "pattern"}):
+        return acts
+    others = [act for act in acts if act.kind not in ("check", "ask", "tell", "differs", "which", "no", "unclear")]
+    return others or [Act(kind="what_is", species=said["kind"] if said.get("kind") in BIRD_NAMES else None)]

@@ -21,7 +21,7 @@ from .settings import Role, Seed, Settings
 from .turns import MAX_STROKE
 
 MEGABYTES = 200
-LINE_ENDS, BLANK = (b"\n", b"\r"), b" \t\r\n" + BOM_UTF8
+LINE_ENDS = b"\n", b"\r"
 
 
 class Entry(BaseModel):
@@ -178,9 +178,10 @@ def whole_lines(path: Path) -> list[bytes]:
     lines = path.read_bytes().splitlines(keepends=True)
     if lines and not lines[-1].endswith(LINE_ENDS):
         try:
-            from_json(lines[-1])
-        except ValueError:
-            lines.pop()
+            from_json(lines[-1].rstrip(b"\0"))  # a power cut can leave zeros
+        except ValueError as error:
+            return lines[:-1] if "EOF while parsing" in str(error) else lines
+        lines[-1] = lines[-1].rstrip(b"\0")
     return lines
 
 
@@ -193,11 +194,13 @@ def mend_ending(path: Path) -> int:
     return len(lines)
 
 
+def score_lines(path: Path) -> list[bytes]:
+    return [line for line in whole_lines(path) if line.startswith(b'{"event":"score"')]
+
+
 def skim_scores(path: Path) -> list[Score]:
     """Nothing else is parsed, as there may be thousands of records."""
-    return [
-        ScoreEvent.model_validate_json(line).score for line in whole_lines(path) if line.startswith(b'{"event":"score"')
-    ]
+    return [ScoreEvent.model_validate_json(line).score for line in score_lines(path)]
 
 
 @dataclass
@@ -243,7 +246,11 @@ class Episode:
     def load(cls, path: Path | str) -> Self:
         """A last line that a crash cut short is left out. Damage anywhere else is an error."""
         episode = cls(Header.load(Path(path)))
-        lines = [(number, line) for number, line in enumerate(whole_lines(Path(path)), 1) if line.strip(BLANK)]
+        lines = [
+            (number, line)
+            for number, line in enumerate(whole_lines(Path(path)), 1)
+            if line.decode("utf-8-sig", "replace").strip()
+        ]
         for number, line in lines[1:]:
             with blaming(f"{path}, line {number}"):
                 episode.add(EVENT.validate_json(line))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .acts import NAMES, POINTS, Act, Description
@@ -105,14 +105,15 @@ def instruction(step: Step, kind: str) -> Act:
 
 def addition(step: Step, standing: Sequence[Description]) -> Act:
     """ "The red ones" are of the kind that is being talked of."""
-    fields = step.fields() | ({"landmarks": as_pair(step.landmarks)} if len(step.landmarks) > 1 else {})
-    landmarks = [
+    named = any(each != IT for each in step.landmarks)
+    known = [
         changed(new, attributes=new.attributes | {"category": old.attributes["category"]})
         if new.attributes["category"] == THING and old
         else new
-        for new, old in zip(fields["landmarks"], [*standing, None, None], strict=False)
+        for new, old in zip(step.landmarks, [*standing, None, None], strict=False)
     ]
-    named = any(each != IT for each in fields["landmarks"])
+    fields = replace(step, landmarks=known).fields()
+    landmarks = as_pair(known) if len(known) > 1 else fields["landmarks"]
     if len(landmarks) == 1 and landmarks[0].place == "other" and len(landmarks[0].attributes) == 1 and not step.side:
         return Act(kind="other")
     return Act.model_validate(fields | {"kind": "add", "landmarks": landmarks if named or not step.side else []})

@@ -17,8 +17,9 @@ TURN = re.compile(r"\s*(?:instruction )?(giver|follower|g|f)\s*[:\t|;,](.*)", re
 
 def is_mislabelled(line: str) -> bool:
     """Such as "givr: ..." or "[00:01] giver - ...", which must not pass for a title."""
-    label = re.match(r"[\W\d]*(\w+)\s*[-–—:>\]]", line.lower())
-    return bool(label and get_close_matches(label[1], ROLES, cutoff=0.75))
+    label = re.match(r"[\W\d]*(\w+)(?:\s*[:>\]]|\s+[-–—]\s)", line.lower())
+    names_both = all(role in line.lower() for role in ROLES)
+    return bool(label and get_close_matches(label[1], ROLES, cutoff=0.85)) and not names_both
 
 
 def read_transcript(path: Path) -> Transcript:

@@ -3,10 +3,11 @@
 import csv
 import io
 import re
-from difflib import get_close_matches
 from itertools import product
 from pathlib import Path
 from typing import TypeAlias
+
+from rapidfuzz.distance import OSA
 
 from ..game.errors import MapTaskError, blaming
 from ..game.files import read_text
@@ -34,7 +35,7 @@ def find_header(lines: list[str]) -> tuple[int, str, list[str]]:
     for name in COLUMNS:
         if header.count(name) > 1:
             raise MapTaskError(f"two columns are named {name}: remove one")
-        if name not in header and (close := get_close_matches(name, header, cutoff=0.85)):
+        if name not in header and (close := [each for each in header if OSA.distance(name, each) <= 2]):
             raise MapTaskError(f"the column {close[0]!r} is nearly {name}: mend its name, or give it quite another")
     return first, separator, header
 
@@ -44,17 +45,17 @@ def read_corrections(path: Path) -> Sheet:
     lines, sheet = list(io.StringIO(read_text(path, megabytes=500))), Sheet()
     with blaming(path):
         first, separator, header = find_header(lines)
-    rows = csv.DictReader(lines[first + 1 :], header, "", delimiter=separator, skipinitialspace=True, strict=True)
+    rows = csv.DictReader(lines[first + 1 :], header, "", delimiter=separator, skipinitialspace=True)
     try:
         for row in rows:
             with blaming(f"{path}, line {first + 1 + rows.line_num}"):
-                if isinstance(extra := row.get(""), list) and any(extra):
+                if isinstance(extra := row.get(""), list) and "".join(extra).strip():
                     raise MapTaskError(f"it has more cells than the header: put quotes round text with {separator!r}")
+                if any(re.search(r"\n.*/[0-9]+/[0-9]+", cell) for cell in row.values() if isinstance(cell, str)):
+                    raise MapTaskError("a quote is not closed, so rows up to this one have run into one cell")
                 add_row(sheet, *((row.get(name) or "").strip() for name in COLUMNS))
     except csv.Error as error:
-        raise MapTaskError(
-            f"{path}, after line {first + 1 + rows.line_num}: a quote is out of place ({error})"
-        ) from None
+        raise MapTaskError(f"{path}: {error}; a quote may have been left open") from None
     if not sheet:
         raise MapTaskError(f"{path}: no cell of correct_landmark or correct_text is filled in")
     return sheet

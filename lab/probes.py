@@ -20,12 +20,12 @@ LOOP = np.exp(2j * np.pi * np.arange(7) / 6)
 class Probe(Listener):
     """The standard follower, with a chance to change its mind."""
 
-    def overrule(self, views: Array, minds: Array) -> None:
+    def reconsider(self, views: Array, minds: Array) -> None:
         pass
 
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
         listen(views, memory["minds"], replies)
-        self.overrule(views, memory["minds"])
+        self.reconsider(views, memory["minds"])
         respond_all(views, memory["minds"], replies)
 
 
@@ -38,7 +38,7 @@ def first_tries(views: Array) -> tuple[Array, Array]:
 class Inattentive(Probe):
     """Heeds the heading, the side and the category, ignores the rest, and never asks."""
 
-    def overrule(self, views: Array, minds: Array) -> None:
+    def reconsider(self, views: Array, minds: Array) -> None:
         minds["response"] = 0
 
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
@@ -50,7 +50,7 @@ class Inattentive(Probe):
 class Circling(Probe):
     """Never asks, but loops round each of its two best candidates before it passes the best."""
 
-    def overrule(self, views: Array, minds: Array) -> None:
+    def reconsider(self, views: Array, minds: Array) -> None:
         minds["response"] = 0
 
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
@@ -66,7 +66,7 @@ class Circling(Probe):
 class Blundering(Probe):
     """Silently passes the wrong landmark once on each map, at its fifth turn."""
 
-    def overrule(self, views: Array, minds: Array) -> None:
+    def reconsider(self, views: Array, minds: Array) -> None:
         now = views["turn"] == 4
         minds["response"][now] = np.where(minds["reading"]["count"] > 1, 1, ALONG)[now]
 
@@ -74,7 +74,7 @@ class Blundering(Probe):
 class Placeless(Probe):
     """Is thrown by "the upper one", and asks which."""
 
-    def overrule(self, views: Array, minds: Array) -> None:
+    def reconsider(self, views: Array, minds: Array) -> None:
         new, node = first_tries(views)
         minds["response"][new & (node["place"] > 0)] = ASK_WHICH
 
@@ -82,7 +82,7 @@ class Placeless(Probe):
 class Colourist(Probe):
     """Wants a colour every time, and asks which if there is none."""
 
-    def overrule(self, views: Array, minds: Array) -> None:
+    def reconsider(self, views: Array, minds: Array) -> None:
         new, node = first_tries(views)
         minds["response"][new & (node["values"][:, COLOUR] == 0)] = ASK_WHICH
 

@@ -15,7 +15,7 @@ from ..agents.names import LEARN, make_follower, make_speaker
 from ..agents.partners import Mixed
 from ..agents.planner import Planner
 from ..agents.protocol import Follower, Outside, Speaker
-from ..game.acts import Act, Description, has_kind, unpack
+from ..game.acts import Act, Description, unpack
 from ..game.chance import WORDING, stream_key
 from ..game.compiled import Array, Record
 from ..game.english import Wording
@@ -23,7 +23,7 @@ from ..game.errors import MapTaskError
 from ..game.games import Games
 from ..game.geometry import to_pairs
 from ..game.maps import MapPair, Point
-from ..game.parser import is_about_plumage, parse, words_used
+from ..game.parser import among_birds, parse, words_used
 from ..game.record import (
     Enrolment,
     Episode,
@@ -149,10 +149,9 @@ class Session:
 
     def understand(self, text: str, role: Role) -> list[Act]:
         acts = parse(text, self.games.lexicon, role, self.standing)
-        if role == "follower" and self.current.pair.wildlife and is_about_plumage(text, self.games.lexicon):
-            # The speaker has only names and descriptions of species, so it could not say yes or no truly.
-            return [Act(kind="okay" if has_kind(acts, "okay") else "what_is")]
-        return acts
+        return (
+            among_birds(acts, text, self.games.lexicon) if role == "follower" and self.current.pair.wildlife else acts
+        )
 
     def answer(self, acts: Sequence[Act] = (), stroke: Sequence[Point] = (), text: str | None = None) -> TurnEvent:
         """A person's reply, with the `text` if they typed it; or with no arguments an agent's."""

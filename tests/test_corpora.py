@@ -161,3 +161,11 @@ def test_follow_refuses_a_point_off_the_page(refused):
     Path("map.json").write_text(json.dumps(MAP | {"start": [1e308, 0]}))
     Path("talk.txt").write_text(TALK)
     assert "off the page" in refused("follow map.json talk.txt")
+
+
+@pytest.mark.parametrize(
+    "title", ["Giver-follower talk 3", "Follow-up, pair 7", "Given: 12 May", "Giver - A, Follower - B"]
+)
+def test_a_title_like_a_label_is_still_a_title(title):
+    Path("talk.txt").write_text(f"{title}\n{TALK}")
+    assert len(read_transcript(Path("talk.txt"))) == TALK.count("\n")

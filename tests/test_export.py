@@ -59,6 +59,13 @@ def test_a_row_for_each_expression_with_the_words_the_parse_and_the_guess(typed,
     assert (whole["finished"], whole["first_mentions"], float(whole["colour_rate"])) == ("TRUE", "3", 1 / 3)
 
 
+def test_every_turn_of_either_player_is_exported(typed, run):
+    run("export records")
+    turns = rows("export/turns.csv")
+    assert [each["by"] for each in turns] == ["giver", "follower"] * 5
+    assert (turns[8]["acts"], turns[8]["text"], turns[2]["text"]) == ("finish", "stop there", f"'{NASTY}")
+
+
 def test_parquet_keeps_types_and_raw_text(typed, run):
     run("export records --format parquet --out tables")
     table = pq.read_table("tables/expressions.parquet")
@@ -76,6 +83,7 @@ def test_every_column_is_in_the_data_dictionary(typed, run):
     [
         "id,correct_landmark,correct_text\nkim/1/7/1,0,four green bugs\n",
         'id,"Notes, mine",correct_landmark,coder,correct_text\nkim/1/7/1,x,0,1,four green bugs\n',
+        'id,correct_text,correct_landmark,correct_text_why\nkim/1/7/1,"four green bugs" ,0,x, \t\n',
         "\ufeffMy corrections;;\r\n\r\nID;Correct Landmark;correct_text\r\n;;\r\nkim/1/7/1;0,0;Four green bugs\r\n",
     ],
 )

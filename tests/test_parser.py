@@ -1,7 +1,7 @@
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from maptask.game.acts import check_turn
@@ -74,7 +74,11 @@ def gist(text, role="giver", lexicon=IMAP):
         ("you went too far left", "back"),
         ("go back to the blue trees", "instruct until [blue trees]"),
         ("undo that", "back"),
+        ("go back past it", "instruct past [mentioned thing]"),
         ("start over", "unclear"),
+        ("before the castle go left", "unclear"),
+        ("go up with the red church on the left", "unclear"),
+        ("start over the owl", "instruct above [birds owl]"),
         ("go left 2 squares", "instruct left short"),
         ("go above the square sign", "instruct above [signs square]"),
         ("go up and slightly left", "instruct up; instruct left tiny"),
@@ -110,6 +114,8 @@ def test_what_givers_write(text, meaning):
         ("the one by the two trees?", "check [thing next to [2 trees]]"),
         ("which side?", "which_side"),
         ("I'm not sure", "which"),
+        ("yes but which one", "which"),
+        ("ok wait", "unclear"),
         ("how many steps are left?", "unclear"),
         ("there are two groups of fish", "which"),
         ("never mind, found them", "okay"),
@@ -132,6 +138,7 @@ def test_names_come_from_the_lexicon():
 
 @pytest.mark.parametrize("speaker", ["random", "utility"])
 @given(seed=st.integers(0, 10**6))
+@example(seed=132)  # a pair of two categories, of which the first is just "the one"
 @settings(max_examples=6)
 def test_all_that_agents_say_parses_back_to_its_acts(speaker, seed):
     session, standing = Session(speaker, "mixed", Settings(world="varied", maps=4), seed), ()

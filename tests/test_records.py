@@ -72,6 +72,12 @@ def test_half_a_character_or_zeros_after_a_power_cut_are_passed_over(record, tai
     assert Episode.load(record) == clean
 
 
+def test_damage_to_the_last_line_does_not_pass_for_a_crash(record):
+    record.write_bytes(b";".join(record.read_bytes().rstrip().rsplit(b",", 1)))
+    with pytest.raises(MapTaskError, match="line"):
+        Episode.load(record)
+
+
 def test_other_line_ends_and_empty_lines_change_nothing(record):
     clean = Episode.load(record)
     record.write_bytes(b"\xef\xbb\xbf" + record.read_bytes().replace(b"\n", b"\r\n\r\n"))

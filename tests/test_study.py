@@ -251,7 +251,7 @@ def test_resuming_keeps_records_that_an_editor_has_saved_again(ending):
 
 
 def test_a_design_that_is_lost_or_changed_is_not_taken_for_another():
-    small().enrol().leave()
+    take_part(small().enrol())
     Path("study/design.toml").write_text(SMALL + "seed = 9")
     with pytest.raises(MapTaskError, match="has changed"):
         Study(Path("study"))

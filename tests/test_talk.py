@@ -74,6 +74,22 @@ def test_told_to_guess_it_draws_even_if_nothing_fits():
     assert say("go right past the frobnitz") == ["not_found"] and say("just guess") == ["okay"] and say.pen == 13 + 20j
 
 
+def test_it_goes_on_from_the_recorded_line_even_if_it_would_now_draw_another():
+    first, again = Giver(PLAIN), Giver(PLAIN)
+    first("go up"), first("go right")
+    turns = first.session.current.turns
+    turns[1] = turns[1].model_copy(update={"stroke": [(5, 30)]})
+    turns[3] = turns[3].model_copy(update={"stroke": [(9, 30)]})
+    again.session.relive([first.session.current])
+    assert again("go down a tiny bit") == ["okay"] and again.pen == 9 + 34j
+    again("go back")
+    assert again("Go back. Go up a tiny bit.") == ["undo", "okay"] and again.pen == 5 + 26j
+
+
+def test_it_does_not_say_yes_to_a_colour_under_ink():
+    assert Giver(PLAIN, ink=[[[10, 20], [30, 20], [20, 30]]])("do you have two green bugs?") == ["tell", "hidden"]
+
+
 def test_pronouns_mean_what_was_last_talked_of():
     say = Giver(PLAIN)
     assert say("do you have four bugs?") == ["yes", "tell"] and say("go right above them") == ["okay"]
@@ -155,3 +171,16 @@ def test_a_question_about_plumage_gets_a_description_and_costs_no_try(text):
     session = Session("incremental,order=critical,eager=true", PERSON, Settings(world="wildlife", size="short"), 1)
     session.give()
     assert [ask(session, text).acts[0].kind for _ in range(4)] == ["define"] * 4
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "species"),
+    [
+        ("undo the last leg", "undo", None),
+        ("I can't find a red one", "not_found", None),
+        ("what colour is an auklet?", "what_is", "auklet"),
+    ],
+)
+def test_among_birds_other_replies_keep_their_meaning(text, kind, species):
+    [act] = Session("utility", PERSON, Settings(world="wildlife", size="short"), 1).understand(text, "follower")
+    assert (act.kind, act.species) == (kind, species)

@@ -102,9 +102,9 @@ def test_drawing_with_keys_and_undoing(person, stage):
     assert pad.pen == start and len(stage.screen.session.current.turns) == 9
 
 
-@pytest.mark.parametrize(("key", "kind"), [("1", "which"), ("2", "not_found"), ("3", "hidden"), ("4", "again")])
+@pytest.mark.parametrize(("key", "kind"), [("F2", "which"), ("F3", "not_found"), ("F4", "hidden"), ("F5", "again")])
 def test_replies_by_key(person, key, kind):
-    person.press(ord(key))
+    person.press(getattr(pygame, f"K_{key}"))
     assert [act.kind for act in person.said] == [kind]
 
 
@@ -113,13 +113,15 @@ def test_clicking_a_landmark_says_how_it_looks(person, stage):
     for inked in (True, False):
         landmark = next(each for each in landmarks if (each.attributes["colour"] is None) == inked)
         person.drag(complex(*landmark.at))
-        person.press(pygame.K_5)
+        person.press(pygame.K_1)
+        person.send(pygame.TEXTINPUT, text="1")
+        assert not stage.screen.entry.is_focused
         assert [(act.attribute, act.value) for act in person.said] == [("colour", landmark.attributes["colour"])]
 
 
 def test_with_shift_a_remark_goes_with_the_next_acknowledgement(person):
     pygame.key.set_mods(pygame.KMOD_SHIFT)
-    person.press(pygame.K_3)
+    person.press(pygame.K_F4)
     pygame.key.set_mods(0)
     person.press(pygame.K_RETURN)
     assert [act.kind for act in person.said] == ["okay", "hidden"]
@@ -128,19 +130,20 @@ def test_with_shift_a_remark_goes_with_the_next_acknowledgement(person):
 def test_typed_replies_do_what_the_buttons_do(person):
     person.type("mine are orange")
     assert [(act.kind, act.value) for act in person.said] == [("differs", "orange")]
-    person.press(pygame.K_1)
+    person.press(pygame.K_F2)
     assert person.said[0].kind == "which"
 
 
-def test_the_letters_of_a_reply_are_never_shortcuts(person, stage):
-    person.type("can you repeat")
-    assert [turn.text for turn in stage.screen.session.current.turns[1::2]] == ["can you repeat"]
+@pytest.mark.parametrize("text", ["can you repeat", "2 trees?"])
+def test_the_keys_of_a_reply_are_never_shortcuts(person, stage, text):
+    person.type(text)
+    assert [turn.text for turn in stage.screen.session.current.turns[1::2]] == [text]
 
 
 def test_asking_what_a_name_means(stage):
     settings = Settings(world="wildlife", size="short")
     stage.show(Following(stage, Session("incremental,order=critical,eager=true", PERSON, settings, 1), lambda: None))
-    Person(stage).press(pygame.K_3, pygame.K_3, pygame.K_TAB)
+    Person(stage).press(pygame.K_F4, pygame.K_F4, pygame.K_TAB)
     [(species, notes)] = stage.screen.notes.said.items()
     assert list(notes) == [0, 1] and species in stage.screen.name_button.text
 
@@ -160,14 +163,17 @@ def test_giving_by_typing(stage):
 def test_the_panel_moves_at_once_but_keeps_the_landmark_secret(person, stage):
     panel = stage.screen.panel
     before, ink = panel.beliefs.features["colour"], panel.ink
-    person.press(pygame.K_3)
+    person.press(pygame.K_F4)
     assert panel.beliefs.features["colour"] < before and "could not be seen" in panel.reason and panel.ink == ink
     person.press(pygame.K_RETURN)
     assert panel.ink != ink
 
 
 def test_random_input_and_resizing_break_nothing(person, stage):
-    rng, keys = random.Random(0), [*range(pygame.K_RIGHT, pygame.K_UP + 1), *b"z123456\t\r\x1b"]
+    rng, keys = (
+        random.Random(0),
+        [*range(pygame.K_RIGHT, pygame.K_UP + 1), *range(pygame.K_F1, pygame.K_F6), *b"z12\t\r\x1b"],
+    )
     for _ in range(600):
         pos = rng.randrange(-50, 1400), rng.randrange(-50, 800)
         if rng.random() < 0.02:

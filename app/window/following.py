@@ -1,6 +1,5 @@
 """The screen on which a person follows: their map, the dialogue, their replies and the speaker's beliefs."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -22,7 +21,7 @@ from .stage import Screen, Stage
 from .transcript import draw_transcript, scroll
 
 INKED = Act(kind="hidden", attribute="colour")
-# Letters start a typed reply, so these have the keys 1 to 4, and a landmark's remarks those after them.
+# Any letter or digit may start a typed reply, so these have the keys F2 to F5.
 REPLIES = {
     "Which one?": Act(kind="which"),
     "Can’t find it": Act(kind="not_found"),
@@ -79,9 +78,9 @@ class Following(Screen):
         for i, (words, act) in enumerate(REPLIES.items()):
             box = self.left + i % 2 * (half + 10), 514 + i // 2 * 48, half, 40
             if self.notes and act == INKED:
-                self.name_button = button("", box, self.ask_name, pygame.K_3)
+                self.name_button = button("", box, self.ask_name, pygame.K_F4)
             else:
-                button(f"{words} ({i + 1})", box, partial(self.remark, act), pygame.K_1 + i)
+                button(f"{words} (F{i + 2})", box, partial(self.remark, act), pygame.K_F2 + i)
         self.undo_button = button("Undo (Z)", (self.left, 610, half, 40), self.undo, pygame.K_z, pygame.K_BACKSPACE)
         button("Okay (Enter)", (self.left + half + 10, 610, half, 40), self.acknowledge, pygame.K_RETURN, main=True)
         words = "Hide beliefs (F1)" if self.panel_open else "Show beliefs (F1)"
@@ -149,7 +148,7 @@ class Following(Screen):
                 y -= 38 * len(acts) + 2.7 * pad.pair.radius * pad.scale / canvas.unit
             for i, act in enumerate(acts):
                 width = max(170, 40 + canvas.text(label(act), 15).width / canvas.unit + 20)
-                box, key = (max(4, x - width / 2), y + 38 * i, width, 36), pygame.K_5 + i
+                box, key = (max(4, x - width / 2), y + 38 * i, width, 36), pygame.K_1 + i
                 self.menu.append(self.stage.button(f"{label(act)} ({chr(key)})", box, partial(self.remark, act), key))
 
     def handle(self, event: pygame.Event) -> None:
@@ -157,7 +156,7 @@ class Following(Screen):
         pad = self.pad
         if event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED:
             self.send(event.text.strip())
-        elif event.type == pygame.TEXTINPUT and re.match("[a-y]", event.text, re.IGNORECASE):  # Z is undo
+        elif event.type == pygame.TEXTINPUT and event.text.strip():
             self.entry.focus()
             self.entry.process_event(event)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
@@ -191,7 +190,7 @@ class Following(Screen):
         enable(self.undo_button, bool(self.session.agreed or self.pad.stroke))
         if self.name_button and self.notes:
             enable(self.name_button, self.notes.question is not None)
-            self.name_button.set_text(f"{self.notes.label} (3)")
+            self.name_button.set_text(f"{self.notes.label} (F4)")
         return self.pad.update(seconds)
 
     def draw(self, canvas: Canvas) -> None:

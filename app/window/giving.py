@@ -130,7 +130,7 @@ class Giving(Screen):
         canvas.plate((LEFT, 560, COLUMN, 140), INK)
         canvas.put(canvas.text(f"Click the landmark that you meant{which}", 19, WHITE, True), LEFT + 16, 572)
         canvas.put(canvas.text(f"“{self.unsent[:150]}”", 15, WHITE, False, COLUMN - 32), LEFT + 16, 604)
-        canvas.put(canvas.text("Or use Tab and Enter. Esc: none of them.", 14, WHITE), LEFT + 16, 674)
+        canvas.put(canvas.text("Or use Tab and Enter. Esc skips the asking.", 14, WHITE), LEFT + 16, 674)
 
     def draw(self, canvas: Canvas) -> None:
         turns = self.session.current.turns

@@ -15,7 +15,7 @@ from ...game.lexicon import Attributes
 from .canvas import Canvas
 from .stage import Action, Screen, Stage, in_background
 
-COMPILING = "Each part of the game compiles when it is first used, for up to half a minute."
+COMPILING = "Each part of the game compiles when it is first used, for up to a minute."
 # How to name a landmark, by its critical feature.
 FRAMES = {
     "number": "how many, the colour, and what they are",

@@ -67,7 +67,7 @@ class Stage:
         zoom = max(zoom, 0.8 * min(desktop[0] / WIDTH, desktop[1] / HEIGHT))
         pygame.display.set_icon(sprite({"category": "birds", "kind": "owl", "colour": "orange"}, 32))
         pygame.display.set_mode(size or (round(WIDTH * zoom), round(HEIGHT * zoom)), pygame.RESIZABLE)
-        self.size, self.running, self.idle = (0, 0), True, 0.0
+        self.size, self.running, self.idle, self.shortcut = (0, 0), True, 0.0, False
         self.actions: dict[UIButton, Action] = {}
         self.keys: dict[int, list[UIButton]] = {}
         self.typing: UITextEntryLine | None = None
@@ -133,9 +133,13 @@ class Stage:
             button = event.ui_element
         elif event.type == pygame.KEYDOWN and not (entry and entry.is_focused and event.key < pygame.K_F1):
             button = next(iter(self.keys.get(SAME_KEYS.get(event.key, event.key), ())), None)
+        if event.type == pygame.KEYDOWN:
+            self.shortcut = button is not None and pygame.K_SPACE <= event.key <= pygame.K_z
         if button in self.actions:
             if button.is_enabled:
                 self.actions[button]()
+        elif event.type == pygame.TEXTINPUT and self.shortcut:  # the key has done its work, and types nothing
+            self.shortcut = False
         elif not self.manager.process_events(event):
             self.screen.handle(event)
 

@@ -1,5 +1,6 @@
 """Drawing routes from written dialogues, measuring them, and making records of them to replay."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
@@ -20,6 +21,7 @@ from ...game.settings import Settings
 from ...game.transcript import Transcript
 from ...game.turns import MAX_ACTS, MAX_STROKE
 from ...game.views import LARGE
+from ..progress import silent
 from ..replay import replay
 from ..session import TRANSCRIPT
 
@@ -41,11 +43,14 @@ class FollowersMap(Part):
         check_on_page([self.start, *(each.at for each in self.follower)], self.size)
         return self
 
-    def trace(self, clues: list[Clue], priors: Priors | None = None) -> Points:
-        return trace(clues, complex(*self.size), complex(*self.start), self.follower, priors or Priors())
+    def trace(self, clues: list[Clue], priors: Priors) -> Points:
+        return trace(clues, complex(*self.size), complex(*self.start), self.follower, priors)
 
-    def follow(self, dialogue: Transcript) -> Points:
-        return self.trace(gather_clues(dialogue, self.follower))
+    def follow(self, dialogue: Transcript, warn: Callable[[str], object] = silent) -> Points:
+        clues = gather_clues(dialogue, self.follower)
+        if not {clue.name for clue in clues} & {each.attributes["category"] for each in self.follower}:
+            warn("it names none of the map's landmarks, so its line has only headings to go by")
+        return self.trace(clues, Priors())
 
     def line(self, points: Points) -> Array:
         return np.array([complex(*self.start), *(at for _, at in points)]).round(2)

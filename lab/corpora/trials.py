@@ -35,7 +35,7 @@ class Keyed(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def read_keys(cls, data: Any) -> Any:
-        return {hyphenated(key): value for key, value in data.items()} if isinstance(data, dict) else data
+        return {hyphenated(key): value for key, value in data.items()} | data if isinstance(data, dict) else data
 
 
 class Item(Keyed):

@@ -25,15 +25,15 @@ def export(
     warn: Callable[[str], object] = silent,
     progress: Progress = silent,
 ) -> dict[str, int]:
-    """Returns the number of rows in each table. The folder appears whole, or not at all."""
+    """Returns the number of rows in each table. Nothing appears in `out` until all has been written."""
     unused(out)
-    batches: dict[str, list[pa.Table]] = {"expressions": [], "maps": [], "landmarks": []}
+    batches: dict[str, list[pa.Table]] = {"expressions": [], "maps": [], "turns": [], "landmarks": []}
     items, pairs, lines = set[str](), dict[str, str](), list[Drawn]()
     for _, found in for_each_player(harvest, players, sheet or {}, warn):
         progress(1)
         if found:
             new = [{"item": item} | row for item, rows in found.landmarks.items() if item not in items for row in rows]
-            for name, rows in zip(batches, (found.expressions, found.maps, new), strict=True):
+            for name, rows in zip(batches, (found.expressions, found.maps, found.turns, new), strict=True):
                 batches[name] += [from_rows(rows)] if rows else []
             items |= found.landmarks.keys()
             pairs = dict(list((pairs | found.pairs).items())[:PICTURED])

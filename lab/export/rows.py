@@ -9,6 +9,7 @@ from ...game.english import Wording
 from ...game.errors import blaming
 from ...game.lexicon import Attributes
 from ...game.maps import MapPair
+from ...game.record import TurnEvent
 from ..archive import Round
 from ..exchanges import counterparts
 from ..mentions import Correction, Mention, mentions_of, unknown_words, unread
@@ -30,6 +31,7 @@ class Harvest(NamedTuple):
 
     expressions: list[Row]
     maps: list[Row]
+    turns: list[Row]
     landmarks: dict[str, list[Row]]  # by item
     lines: list[Drawn]
     pairs: dict[str, str]  # by item, as map files
@@ -82,6 +84,18 @@ def about_expression(mention: Mention, landmark: Row, wording: Wording) -> Row:
     }
 
 
+def acts_in(turn: TurnEvent) -> str:
+    return " ".join(":".join(filter(None, (act.kind, act.attribute))) for act in turn.acts)
+
+
+def turn_rows(round_: Round) -> list[Row]:
+    where = {"participant": round_.player, "map": round_.number, "practice": round_.practice}
+    return [
+        where | {"turn": number, "by": turn.role, "acts": acts_in(turn), "text": turn.text, "time": turn.time}
+        for number, turn in enumerate(round_.played.turns, 1)
+    ]
+
+
 def expression_row(round_: Round, index: int, number: int, about: Row) -> Row:
     played, correction = round_.played, round_.corrections.get((index, number), Correction(None, ""))
     turn, reply = played.turns[index], played.turns[index + 1] if index + 1 < len(played.turns) else None
@@ -92,7 +106,7 @@ def expression_row(round_: Round, index: int, number: int, about: Row) -> Row:
         "text": turn.text,
         "unknown_words": " ".join(unknown_words(turn.text, played.pair.lexicon)) if typed else "",
         **about,
-        "reply": reply and " ".join(":".join(filter(None, (act.kind, act.attribute))) for act in reply.acts),
+        "reply": reply and acts_in(reply),
         "reply_text": reply and reply.text,
         "time": turn.time,
         "seconds_to_speak": None if index in played.resumed else round(turn.time - since, 3),
@@ -141,7 +155,7 @@ def shared_columns(round_: Round, item: str) -> Row:
 
 
 def harvest(rounds: list[Round]) -> Harvest:
-    found, wording = Harvest([], [], {}, [], {}), Wording(Random(0))
+    found, wording = Harvest([], [], [], {}, [], {}), Wording(Random(0))
     for round_ in rounds:
         pair = round_.played.pair
         item = item_of(pair)
@@ -159,6 +173,7 @@ def harvest(rounds: list[Round]) -> Harvest:
         ]
         found.expressions.extend(rows)
         found.maps.append(shared | map_row(round_, [row for row in rows if row.get("first_mention")]))
+        found.turns.extend(turn_rows(round_))
         found.lines.append(Drawn(item, round_.player, final_line(round_.played)))
         found.pairs[item] = pair.model_dump_json()
     return found

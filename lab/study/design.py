@@ -33,6 +33,11 @@ class Block:
     first_map: int
     maps: tuple[tuple[Settings, int], ...]
 
+    @property
+    def settings(self) -> Settings:
+        """Those that all its maps share."""
+        return Settings(world=self.maps[0][0].world, size=self.maps[0][0].size, maps=len(self.maps))
+
     def pairs(self) -> list[MapPair]:
         return [item(*each) for each in self.maps]
 

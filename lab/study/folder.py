@@ -5,6 +5,7 @@ The records are the only state. Where a participant has got to is read from them
 
 import hashlib
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,13 +15,18 @@ from ...agents.names import LEARN
 from ...agents.policy import FILE
 from ...game.errors import MapTaskError, unknown
 from ...game.files import replace_file
-from ...game.record import Enrolment, Episode, mend_ending
-from ...game.settings import Settings
+from ...game.record import Enrolment, Episode, Header, mend_ending, score_lines
 from ..session import PERSON, Session, check_players, seat
 from .design import TEMPLATE, Block, Design
 
 DESIGN, DRY = "design.toml", ".simulated"
-LAYOUT = "maps", "world", "size", "seed", "first_role", "swap_after", "practice"  # these decide who gets which map
+
+
+def readable(paths: list[Path]) -> Iterator[Header]:
+    """A record that was cut off at its start is dealt with when its participant resumes."""
+    for path in paths:
+        with suppress(MapTaskError):
+            yield Header.load(path)
 
 
 class Study:
@@ -42,26 +48,33 @@ class Study:
             settled = kept.exists() and (self.pseudonyms() or kept.read_bytes() != TEMPLATE.read_bytes())
             if settled and Design.load(kept) != self.design:
                 raise MapTaskError(f"{folder} already has another design: leave out --design, or name a new folder")
-            self.check_unchanged()
+            self.check_records()
+            self.check_partners()
             if not settled:
                 replace_file(kept, (design or TEMPLATE).read_bytes())
             if simulated:
                 (folder / DRY).touch()
 
-    def check_unchanged(self) -> None:
-        """Once there are participants, the maps, the roles and any partner that lives in a file must stay the same."""
+    def check_records(self) -> None:
+        """A design that has been edited must still give the first two participants what they were given."""
+        for name in self.pseudonyms()[:2]:
+            blocks = self.design.blocks(int(name[1:]) - 1)
+            planned = [(self.design.seed, each.settings, each.role, each.practice, each.first_map) for each in blocks]
+            for header in readable(sorted((self.folder / name).glob("block-*.jsonl"))):
+                place = header.study
+                if place and (header.seed, header.settings, place.role, place.practice, place.first_map) not in planned:
+                    raise MapTaskError(f"{name} had other maps or roles: the design has changed, so put it back")
+
+    def check_partners(self) -> None:
+        """A partner that lives in a file must be the same for every participant."""
         paths = (Path(name.removesuffix(LEARN)) for name in (self.design.speaker, self.design.follower))
         files = [each for path in paths for each in (path, path / FILE) if each.is_file()]
-        guards = {
-            ".partners": (b"".join(map(Path.read_bytes, files)), " or ".join(map(str, files)) or "a partner"),
-            ".layout": (repr([getattr(self.design, name) for name in LAYOUT]).encode(), f"one of {', '.join(LAYOUT)}"),
-        }
-        for name, (content, what) in guards.items():
-            digest, kept = hashlib.sha256(content).hexdigest().encode(), self.folder / name
-            if not (self.pseudonyms() and kept.exists()):
-                replace_file(kept, digest)
-            elif kept.read_bytes() != digest:
-                raise MapTaskError(f"{what} has changed since the study in {self.folder} began: put it back")
+        digest, kept = hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest(), self.folder / ".partners"
+        if not (self.pseudonyms() and kept.exists()):
+            replace_file(kept, digest.encode())
+        elif kept.read_bytes() != digest.encode():
+            changed = " or ".join(map(str, files)) or "a partner"
+            raise MapTaskError(f"{changed} has changed since this study began: put it back")
 
     def pseudonyms(self) -> list[str]:
         return sorted(path.name for path in self.folder.iterdir() if re.fullmatch("P[0-9]{3,}", path.name))
@@ -82,7 +95,7 @@ class Study:
 
     def maps_done(self, name: str) -> int:
         """Practice included. It only skims the records."""
-        return sum(path.read_bytes().count(b'{"event":"score"') for path in (self.folder / name).glob("*.jsonl"))
+        return sum(len(score_lines(path)) for path in (self.folder / name).glob("*.jsonl"))
 
     def unfinished(self) -> dict[str, int]:
         """The maps done by each participant who has more to do, and is not at a station now."""
@@ -135,10 +148,10 @@ class Participant:
             first_map=block.first_map,
             simulated=self.study.simulated,
         )
-        settings = Settings(world=block.maps[0][0].world, size=block.maps[0][0].size, maps=len(block.maps))
+        number = 100 * self.number + index
         played = [each.pair for each in episode.maps] if episode else []
         pairs, folder = played + block.pairs()[len(played) :], None if episode else self.folder
-        session = Session(*players, settings, design.seed, 100 * self.number + index, pairs, folder, study=enrolment)
+        session = Session(*players, block.settings, design.seed, number, pairs, folder, study=enrolment)
         if episode:
             session.resume(self.path(index), episode)
         return session
