@@ -5,19 +5,20 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ...game.files import drafting, unused
 
 Format: TypeAlias = Literal["csv", "parquet"]
-FORMULA = ("=", "+", "-", "@", "\t", "\r")
+FORMULA = r"^( *[-=+@\t\r])"
 
 
-def cell(value: object) -> object:
+def cells(column: pa.Array) -> list:
     """A spreadsheet would run text that starts like a formula, unless an apostrophe comes first."""
-    if isinstance(value, str):
-        return f"'{value}" if value.lstrip(" ").startswith(FORMULA) else value
-    return ("TRUE" if value else "FALSE") if isinstance(value, bool) else value
+    if pa.types.is_string(column.type):
+        return pc.replace_substring_regex(column, FORMULA, r"'\1").to_pylist()
+    return (pc.if_else(column, "TRUE", "FALSE") if pa.types.is_boolean(column.type) else column).to_pylist()
 
 
 def as_table(batches: list[pa.Table]) -> pa.Table:
@@ -44,4 +45,4 @@ def write_csv(table: pa.Table, path: Path) -> None:
         writer = csv.writer(file)
         writer.writerow(table.column_names)
         for batch in table.to_batches(10_000):
-            writer.writerows(zip(*(map(cell, column.to_pylist()) for column in batch.columns), strict=True))
+            writer.writerows(zip(*map(cells, batch.columns), strict=True))
