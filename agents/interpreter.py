@@ -211,12 +211,9 @@ class Reader:
         rivals = np.abs(scene.spots - scene.spots[asked]).argsort().tolist()
         remarks = [each for each in reply if each.attribute and scene.objects[asked].get(each.attribute) == each.value]
         question = scene.identify(asked, rivals)
-        if (
-            question.attributes.items() <= act.landmarks[0].attributes.items()
-            and not question.place
-            and len(rivals) > 1
-        ):
-            question = scene.by_neighbour(asked)  # the giver's own words again would settle nothing
+        echo = question.attributes.items() <= act.landmarks[0].attributes.items() and not question.place
+        if echo and len(rivals) > 1:  # the giver's own words again would settle nothing
+            question = scene.by_neighbour(asked)
         return [*remarks, Act(kind="check", landmarks=(question,))]
 
     def consult(self, task: Task, settled: bool) -> list[Act]:

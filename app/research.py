@@ -83,12 +83,7 @@ def simulate(
 
 def compare(
     *,
-    speakers: Annotated[tuple[str, ...], Parameter(alias="--speaker")] = (
-        "incremental",
-        "utility",
-        "bayes",
-        "ppo",
-    ),
+    speakers: Annotated[tuple[str, ...], Parameter(alias="--speaker")] = ("incremental", "utility", "bayes", "ppo"),
     followers: Annotated[tuple[str, ...], Parameter(alias="--follower")] = ("standard", "mixed"),
     worlds: tuple[World, ...] = (),
     episodes: int = 40,
@@ -150,7 +145,7 @@ def reproduce(
     - `context`: what each kind of context is worth
     - `gre3d3`: Dale and Viethen's attribute heuristics
     - `recovery`: how well fit finds known models and parameters
-    - `categories`: Noble and Ilinykh's teaching of species by description, which trains for about 4 minutes a run
+    - `categories`: Noble and Ilinykh's teaching of species by description, which trains for about 3 minutes a run
 
     Parameters
     ----------

@@ -55,12 +55,8 @@ def train(
         baseline = train_run(run, progress)
     cost = run.results()["cost_per_leg"]
     print(f"Cost per leg on unseen maps: {cost:.3f}, against {baseline:.3f} for {run.baseline}.")
-    giver = run.recipe.role == "giver"
-    print(
-        f"Try it: maptask play --speaker {folder}"
-        if giver
-        else f"Try it: maptask play --role giver --follower {folder}"
-    )
+    seat = "--speaker" if run.recipe.role == "giver" else "--role giver --follower"
+    print(f"Try it: maptask play {seat} {folder}")
 
 
 def sweep(

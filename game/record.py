@@ -185,13 +185,13 @@ def whole_lines(path: Path) -> list[bytes]:
     return lines
 
 
-def mend_ending(path: Path) -> int:
-    """Make a record end with a whole line, so that more can follow. Returns the number of lines that it has."""
-    lines = whole_lines(path)
+def mend_ending(path: Path) -> bytes:
+    """Make a record end with a whole line, so that more can follow. Returns what it then holds."""
+    content = b"".join(whole_lines(path))
     with path.open("ab") as file:
-        file.truncate(sum(map(len, lines)))
-        file.write(b"\n" if lines and not lines[-1].endswith(LINE_ENDS) else b"")
-    return len(lines)
+        file.truncate(len(content))
+        file.write(b"\n" if content and not content.endswith(LINE_ENDS) else b"")
+    return content
 
 
 def score_lines(path: Path) -> list[bytes]:
@@ -246,11 +246,8 @@ class Episode:
     def load(cls, path: Path | str) -> Self:
         """A last line that a crash cut short is left out. Damage anywhere else is an error."""
         episode = cls(Header.load(Path(path)))
-        lines = [
-            (number, line)
-            for number, line in enumerate(whole_lines(Path(path)), 1)
-            if line.decode("utf-8-sig", "replace").strip()
-        ]
+        numbered = enumerate(whole_lines(Path(path)), 1)
+        lines = [(number, line) for number, line in numbered if line.decode("utf-8-sig", "replace").strip()]
         for number, line in lines[1:]:
             with blaming(f"{path}, line {number}"):
                 episode.add(EVENT.validate_json(line))

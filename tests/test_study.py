@@ -259,3 +259,12 @@ def test_a_design_that_is_lost_or_changed_is_not_taken_for_another():
     with pytest.raises(MapTaskError, match="has lost"):
         Study(Path("study"))
     assert small().design == Study(Path("study")).design
+
+
+def test_a_record_whose_lines_have_run_together_is_refused_and_kept():
+    take_part((study := small()).enrol())
+    path = Path("study/P001/block-1.jsonl")
+    path.write_bytes(joined := path.read_bytes().replace(b"\n", b" "))
+    with pytest.raises(MapTaskError, match="block-1"):
+        study.find("P001").session()
+    assert path.read_bytes().startswith(joined)

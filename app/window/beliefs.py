@@ -59,12 +59,8 @@ class BeliefPanel:
     def draw_ink(self, canvas: Canvas, pair: MapPair, box: Box) -> None:
         if self.ink and not pair.wildlife:
             left, top, width, height = box
-            canvas.put(
-                canvas.text("Its guess at the ink" + ": darker is likelier" * (width > 200), 13, MUTED),
-                left + width / 2,
-                top,
-                "midtop",
-            )
+            words = "Its guess at the ink" + ": darker is likelier" * (width > 200)
+            canvas.put(canvas.text(words, 13, MUTED), left + width / 2, top, "midtop")
             area, _ = canvas.fit(pair.size, (left, top + 22, width, height - 22))
             if self.heat is None or self.heat.size != area.size:
                 self.heat = shaded(PAPER, INK, np.array(self.ink).clip(0).T ** 1.5, area.size)

@@ -131,10 +131,10 @@ class Stage:
             self.quit()
         elif event.type == pygame_gui.UI_BUTTON_PRESSED:
             button = event.ui_element
-        elif event.type == pygame.KEYDOWN and not (entry and entry.is_focused and event.key < pygame.K_F1):
-            button = next(iter(self.keys.get(SAME_KEYS.get(event.key, event.key), ())), None)
-        if event.type == pygame.KEYDOWN:
-            self.shortcut = button is not None and pygame.K_SPACE <= event.key <= pygame.K_z
+        elif event.type == pygame.KEYDOWN:
+            key, typing = SAME_KEYS.get(event.key, event.key), entry and entry.is_focused
+            button = None if typing and key < pygame.K_F1 else next(iter(self.keys.get(key, ())), None)
+            self.shortcut = button is not None and pygame.K_SPACE <= key <= pygame.K_z
         if button in self.actions:
             if button.is_enabled:
                 self.actions[button]()

@@ -41,10 +41,7 @@ FOLLOWING = (
 BIRDWATCHING = (
     ("Listen", "The speaker has a map with a route on it, and talks you along it, past birds that it calls by name."),
     FOLLOWING[1],
-    (
-        "Ask",
-        "You don’t know the names yet. Press F4 to have one described, and again to hear more. Your notes keep it.",
-    ),
+    ("Ask", "You don’t know the names yet. Press F4 to have one described, and again for more. Your notes keep it."),
 )
 STEPS = {"giver": GIVING, "follower": FOLLOWING, "wildlife": BIRDWATCHING}
 PATIENCE = 2.0  # seconds, after which the wait must be the first start's compiling

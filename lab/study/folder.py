@@ -128,7 +128,7 @@ class Participant:
         """The block that they are in, at the very turn where it stopped. None once they have finished."""
         for index, block in enumerate(self.blocks):
             path = self.path(index)
-            if path.exists() and mend_ending(path) < 2:
+            if path.exists() and b'"event"' not in mend_ending(path):
                 path.unlink()  # it stopped before its first map was written
             episode = Episode.load(path) if path.exists() else None
             if not episode or sum(played.score is not None for played in episode.maps) < len(block.maps):
