@@ -35,6 +35,9 @@ class Agent(ABC):
     def begin(self, views: Array, memory: Memory) -> None:
         """A map has been dealt in each game whose `turn` is 0."""
 
+    def overrule(self, views: Array, memory: Memory, turns: Array) -> None:  # noqa: B027
+        """In a batch of one, `turns` is being taken in place of what `act` has just written."""
+
     def reading(self, lexicon: Lexicon) -> "Agent":
         """This agent, for maps whose codes mean what `lexicon` says. Compiled agents only compare codes."""
         return self
@@ -55,9 +58,6 @@ class Speaker(Agent):
         """This speaker, shown the followers' views and memory. Only the oracle may look."""
         return self
 
-    def overrule(self, views: Array, memory: Memory, turns: Array) -> None:
-        """In a batch of one, `turns` is being said in place of what `act` has just written."""
-
     def meant(self, views: Array, memory: Memory, game: int) -> tuple[int, ...] | None:
         """The landmarks that its last turn was about, if it can say."""
         return None
@@ -71,9 +71,6 @@ class Follower(Agent):
     @abstractmethod
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
         """Write the answer to each game's `heard` turn, and any stroke, into `replies`."""
-
-    def overrule(self, views: Array, memory: Memory, replies: Array) -> None:
-        """In a batch of one, `replies` is being made in place of what `act` has just written."""
 
     def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]] | None:
         """What it weighed for its last answer and what it last drew past, if it can say."""
@@ -93,9 +90,6 @@ class Outside(Speaker, Follower):
         pass
 
     def observe(self, views: Array, memory: Memory) -> None:
-        pass
-
-    def overrule(self, views: Array, memory: Memory, turns: Array) -> None:
         pass
 
 

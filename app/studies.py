@@ -106,6 +106,13 @@ def try_design(folder: Path, design: Path | None, participants: int) -> None:
     )
 
 
+def read_sources(sources: tuple[Path, ...], corrections: Path | None) -> tuple[dict, dict[str, list[Path]]]:
+    from ..lab.archive import by_player, record_paths
+    from ..lab.corrections import read_corrections
+
+    return read_corrections(corrections) if corrections else {}, by_player(record_paths(sources), warn)
+
+
 def export(
     *sources: Path,
     out: Path | None = None,
@@ -123,11 +130,9 @@ def export(
     format_
         Of the tables.
     """
-    from ..lab.archive import by_player, record_paths
-    from ..lab.corrections import read_corrections
     from ..lab.export.export import export as write
 
-    sheet, players = read_corrections(corrections) if corrections else {}, by_player(record_paths(sources), warn)
+    sheet, players = read_sources(sources, corrections)
     out = out or vacant(Path("export"))
     with progress_bar("Exporting", len(players)) as progress:
         counts = write(players, out, format_, sheet, warn, progress)
@@ -153,8 +158,7 @@ def fit(
     out
         Write a row for each participant and model, with its parameters, to this .csv or .parquet file.
     """
-    from ..lab.archive import by_player, for_each_player, record_paths
-    from ..lab.corrections import read_corrections
+    from ..lab.archive import for_each_player
     from ..lab.fitting.fit import fit_player
     from ..lab.fitting.models import MODELS
 
@@ -162,7 +166,7 @@ def fit(
         raise unknown("model", name, MODELS)
     if out and unused(out).suffix not in (".csv", ".parquet"):
         raise MapTaskError(f"{out}: end the name in .csv or .parquet")
-    sheet, players = read_corrections(corrections) if corrections else {}, by_player(record_paths(sources), warn)
+    sheet, players = read_sources(sources, corrections)
     work, rows = partial(fit_player, models=[*dict.fromkeys(models or MODELS)]), list[dict]()
     with progress_bar("Fitting", len(players)) as progress:
         for name, fits in for_each_player(work, players, sheet, warn):

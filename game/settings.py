@@ -15,6 +15,11 @@ Maps: TypeAlias = Annotated[int, Field(ge=1, le=1000)]
 Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**63)]
 
 
+def read_word(typed: object) -> object:
+    """A setting's value, in any letter case."""
+    return respell(typed) if isinstance(typed, str) else typed
+
+
 class Settings(BaseModel):
     """How maps are generated.
 
@@ -49,10 +54,7 @@ class Settings(BaseModel):
     mixed: bool | None = None
     orderly: bool | None = None
 
-    @field_validator("world", "size", "category", "role", mode="before", check_fields=False)
-    @classmethod
-    def read_word(cls, word: object) -> object:
-        return respell(word) if isinstance(word, str) else word
+    read_words = field_validator("world", "size", "category", "role", mode="before", check_fields=False)(read_word)
 
     @model_validator(mode="after")
     def makes_sense(self) -> Self:

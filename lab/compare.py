@@ -42,9 +42,8 @@ def compare(
         for best, tallies in in_batches(work, episodes, partner, *givers.values()):
             for speaker, tally in zip(givers, tallies, strict=True):
                 regret = tally.by_episode()["cost_per_leg"] - best.by_episode()["cost_per_leg"]
-                results.setdefault(("the map" if pair else world, follower, speaker), Summary()).add(
-                    tally, regret=regret
-                )
+                key = "the map" if pair else world, follower, speaker
+                results.setdefault(key, Summary()).add(tally, regret=regret)
             progress(len(best.results))
     return results
 

@@ -149,9 +149,9 @@ class Session:
 
     def understand(self, text: str, role: Role) -> list[Act]:
         acts = parse(text, self.games.lexicon, role, self.standing)
-        return (
-            among_birds(acts, text, self.games.lexicon) if role == "follower" and self.current.pair.wildlife else acts
-        )
+        if role == "follower" and self.current.pair.wildlife:
+            return among_birds(acts, text, self.games.lexicon)
+        return acts
 
     def answer(self, acts: Sequence[Act] = (), stroke: Sequence[Point] = (), text: str | None = None) -> TurnEvent:
         """A person's reply, with the `text` if they typed it; or with no arguments an agent's."""

@@ -41,10 +41,8 @@ class FieldNotes:
         canvas.card(box)
         left, top, width, bottom = box[0] + 16, box[1] + 14, box[2] - 32, box[1] + box[3] - 10
         canvas.plate((left, top, width, 190), PAPER)
-        middle, caption = (
-            left + width / 2,
-            "The bird that you point at" if bird else "Point at a bird for a closer look",
-        )
+        middle = left + width / 2
+        caption = "The bird that you point at" if bird else "Point at a bird for a closer look"
         if bird:
             canvas.put(picture_of(bird, canvas.pixels(72)), middle, top + 86, "center")
         canvas.put(canvas.text(caption, 14, MUTED), middle, top + (177 if bird else 95), "center")

@@ -80,7 +80,7 @@ class Referent(Stimulus):
         said, rows = [(*read_label(label), self.value(label)) for label in labels], []
         for item in (item for item in self.objects if str(item.id) != str(self.target)):
             anchors = item.relations.get(self.relation[0], []) if self.relation else []
-            sides = [self.looks[str(item.id)]], [self.looks.get(str(each), {}) for each in anchors]
+            sides = [self.looks[str(item.id)]], [self.looks[str(each)] for each in anchors]
             for of_landmark, name, value in said:
                 fits = anchors if name == RELATION else any(each.get(name) == value for each in sides[of_landmark])
                 rows.append(value is not None and not fits)

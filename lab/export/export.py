@@ -46,8 +46,11 @@ def export(
         for name, table in tables.items():
             write_table(table, whole / f"{name}.{format_}")
         (whole / "report.html").write_text(render_report(tables["expressions"], tables["maps"], pairs, lines), "utf-8")
-        for part in list(whole.iterdir()) if out.is_dir() else [whole]:  # an empty folder may be the working one
-            part.rename(out if part == whole else out / part.name)
+        if out.is_dir():  # it is empty, but may be the working folder, so it is not replaced
+            for part in list(whole.iterdir()):
+                part.rename(out / part.name)
+        else:
+            whole.rename(out)
     finally:
         shutil.rmtree(draft)
     return {name: len(table) for name, table in tables.items()}

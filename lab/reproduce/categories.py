@@ -75,8 +75,7 @@ def tables(report: Report) -> list[Table]:
     note = (
         f"{source}: compare the ratios only. Each class is taught with {LESSON} descriptions. ± is half a 95% "
         f"interval over seeds. With a listener in mind, their share of the references' accuracy is "
-        f"{share_of_reference(rows, BEST)}; the "
-        f"paper's best reach 45%. One of them: “{report['example']}”."
+        f"{share_of_reference(rows, BEST)}; the paper's best reach 45%. One of them: “{report['example']}”."
     )
     header = "", "BLEU-1", "BLEU-4", "CIDEr", "mean disc.", "max disc.", "at 1", "at 5", "of reference", "the paper"
     found: list[Table] = [

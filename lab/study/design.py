@@ -13,14 +13,14 @@ from ...game.errors import MapTaskError, blaming
 from ...game.games import generate_pair
 from ...game.lexicon import CATEGORIES
 from ...game.maps import MapPair
-from ...game.settings import ROLES, Role, Seed, Settings, Size
+from ...game.settings import ROLES, Role, Seed, Settings, Size, read_word
 from ..recipe import read_toml
 
 TEMPLATE = Path(__file__).with_name("design.toml")
 CONDITIONS = list(product((True, False), repeat=3))  # animate, mixed and orderly
 WILLIAMS = 0, 1, 7, 2, 6, 3, 5, 4  # shifted by each of 0 to 7, every condition follows every other once
 
-Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+Word = BeforeValidator(read_word)
 Text = Annotated[str, Field(min_length=1, max_length=1200)]
 
 
