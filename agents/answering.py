@@ -28,10 +28,10 @@ class Answering(Speaker):
     def lasting(self) -> tuple[str, ...]:  # type: ignore[override]
         return self.speaker.lasting
 
-    def reading(self, lexicon: Lexicon) -> "Answering":
+    def reading(self, lexicon: Lexicon) -> Answering:
         return Answering(self.speaker, lexicon)
 
-    def watching(self, followers: Array, memory: Memory) -> "Answering":
+    def watching(self, followers: Array, memory: Memory) -> Answering:
         return Answering(cast(Planner, self.speaker.watching(followers, memory)), self.lexicon)
 
     def memory(self, count: int) -> Memory:

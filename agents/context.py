@@ -1,6 +1,6 @@
 """The kinds of context that a speaker can heed (Schüz, Gatt and Zarrieß 2023), as settings of any speaker."""
 
-from typing import Annotated, Literal, TypeAlias, get_args
+from typing import Annotated, Literal, get_args
 
 import numpy as np
 from pydantic import Field
@@ -11,9 +11,9 @@ from ..game.errors import MapTaskError
 from ..game.turns import MAX_RELATA
 from .protocol import Amount
 
-Distractors: TypeAlias = Literal["circle", "all", "type", "salience"]
-Search: TypeAlias = Literal["incremental", "greedy", "brevity"]
-Source: TypeAlias = Literal["distance", "size", "oddness", "mention", "spread"]
+Distractors = Literal["circle", "all", "type", "salience"]
+Search = Literal["incremental", "greedy", "brevity"]
+Source = Literal["distance", "size", "oddness", "mention", "spread"]
 # A name's code is its position. A set of sources is a mask.
 IN_CIRCLE, ALL, OF_TYPE, SALIENT = range(4)
 INCREMENTAL, GREEDY, BREVITY = range(3)

@@ -5,7 +5,7 @@ a bit mask, and so is a set of the circle's members.
 """
 
 from collections.abc import Iterable
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -22,7 +22,7 @@ FEATURE_NAMES = dict(enumerate(IMAP.attributes)) | {PLACE: "place", RELATION: "r
 del FEATURE_NAMES[CATEGORY]
 ATTRIBUTES = (1 << SLOTS) - 2
 # The four ways of describing. Whatever a landmark has besides category and colour is its critical feature.
-Way: TypeAlias = Literal["colour", "critical", "place", "relation"]
+type Way = Literal["colour", "critical", "place", "relation"]
 WAYS = {"colour": 1 << COLOUR, "critical": ATTRIBUTES & ~(1 << COLOUR), "place": 1 << PLACE, "relation": 1 << RELATION}
 
 SETS = 1 << len(WAYS)

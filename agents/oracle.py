@@ -90,7 +90,7 @@ class Oracle(Planner):
     followers: Array | None = field(default=None, repr=False)
     minds: Array | None = field(default=None, repr=False)
 
-    def watching(self, followers: Array, memory: Memory) -> "Oracle":
+    def watching(self, followers: Array, memory: Memory) -> Oracle:
         """The oracle for these games. A follower without traits, such as a person, is taken to be `standard`."""
         return replace(self, followers=followers, minds=(Listener().memory(len(followers)) | memory)["minds"])
 

@@ -53,7 +53,7 @@ class Policy:
                     layers = tuple((file.get_tensor(f"{i}.w"), file.get_tensor(f"{i}.b")) for i in range(depth))
                 version, policy = about["format"], cls(about["role"], tuple(about["observes"]), layers)
                 logits = policy.logits(np.ones(len(policy.observes), np.float32))
-            except (SafetensorError, LookupError, TypeError, ValueError, RecursionError):
+            except SafetensorError, LookupError, TypeError, ValueError, RecursionError:
                 raise MapTaskError("damaged, or not a maptask policy: copy it again or train a new one") from None
             if version != FORMAT:
                 raise MapTaskError(f"its format is {version}, and this release reads {FORMAT}: upgrade maptask")

@@ -1,7 +1,7 @@
 """What the game asks of an agent. Agents are batch-first: each call covers many games, one record each."""
 
 from abc import ABC, abstractmethod
-from typing import Annotated, ClassVar, TypeAlias
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -12,11 +12,11 @@ from ..game.record import Beliefs, Candidate
 
 # Everything an agent carries from turn to turn. The first axis of each array is the game. The caller owns it, so it
 # can be saved, copied to branch a game, or replaced when an episode ends; the agent object itself never changes.
-Memory: TypeAlias = dict[str, Array]
+type Memory = dict[str, Array]
 
 # The kinds of number that agents' settings take.
-Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
-Amount: TypeAlias = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+type Share = Annotated[float, Field(ge=0, le=1)]
+type Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 def as_record(settings: object, kind: np.dtype) -> Array:
@@ -38,7 +38,7 @@ class Agent(ABC):
     def overrule(self, views: Array, memory: Memory, turns: Array) -> None:  # noqa: B027
         """In a batch of one, `turns` is being taken in place of what `act` has just written."""
 
-    def reading(self, lexicon: Lexicon) -> "Agent":
+    def reading(self, lexicon: Lexicon) -> Agent:
         """This agent, for maps whose codes mean what `lexicon` says. Compiled agents only compare codes."""
         return self
 
@@ -54,7 +54,7 @@ class Speaker(Agent):
     def observe(self, views: Array, memory: Memory) -> None:
         """The follower has answered, in `heard`. This includes the answer that ends a map."""
 
-    def watching(self, followers: Array, memory: Memory) -> "Speaker":
+    def watching(self, followers: Array, memory: Memory) -> Speaker:
         """This speaker, shown the followers' views and memory. Only the oracle may look."""
         return self
 

@@ -61,7 +61,7 @@ def pack_reply(acts: Sequence[Act], stroke: object, lexicon: Lexicon, reply: Rec
     check_turn(acts, "follower")
     try:
         points = to_points(stroke)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise MapTaskError(f"a stroke is a list of (x, y) points, not {stroke!r:.60}") from None
     if not np.isfinite(points).all():
         raise MapTaskError("a stroke has a point that is not a finite number")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
@@ -19,12 +19,12 @@ class Fork(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", populate_by_name=True)
 
     test: str = Field(alias="if")
-    then: "Tree"
-    otherwise: "Tree" = Field(alias="else")
+    then: Tree
+    otherwise: Tree = Field(alias="else")
 
 
 # A leaf is the chance of mentioning the feature. Telling the two apart first lets an error name the right fault.
-Tree: TypeAlias = Annotated[
+type Tree = Annotated[
     Annotated[Share, Tag("leaf")] | Annotated[Fork, Tag("fork")],
     Discriminator(lambda tree: "fork" if isinstance(tree, dict | Fork) else "leaf"),
 ]

@@ -8,11 +8,9 @@ from typing import Any, NoReturn
 from cyclopts import App, CycloptsError, Group, Parameter
 from pydantic import ValidationError
 
-from ..game.errors import MapTaskError, first_fault
+from ..game.errors import MapTaskError, first_fault, not_installed
 from . import language, playing, research, studies, training
 from .terminal import warn
-
-EXTRAS = {"torch": "train", "stable_baselines3": "train", "tensorboard": "train", "sacrebleu": "train", "ray": "ray"}
 
 
 def as_typed(default: object) -> Any:
@@ -58,9 +56,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except MapTaskError as error:
         fail(error)
     except ModuleNotFoundError as error:
-        if (package := str(error.name).partition(".")[0]) not in EXTRAS:
+        if not (explained := not_installed(str(error.name).partition(".")[0])):
             raise
-        fail(f'this needs {package}: in the project\'s folder, run pip install ".[{EXTRAS[package]}]"')
+        fail(explained)
     except MemoryError:
         fail("out of memory: ask for fewer games at once, or for a smaller job")
     except FileExistsError as error:

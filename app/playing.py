@@ -150,7 +150,7 @@ def browse(folder: Path) -> None:
         stage.run(Browser(stage, paths))
 
 
-def export_game(episode: "Episode", path: Path) -> None:
+def export_game(episode: Episode, path: Path) -> None:
     if path.suffix.lower() not in (".png", ".gif", ".html"):
         raise MapTaskError(f"{path}: end the name in .png, .gif or .html")
     unused(path)

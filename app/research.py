@@ -3,7 +3,7 @@
 from importlib import import_module
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
@@ -25,7 +25,7 @@ from .terminal import (
     progress_bar,
 )
 
-PlotOption: TypeAlias = Annotated[
+type PlotOption = Annotated[
     Path | None,
     Parameter(
         name=("--out", "--plot"),

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
@@ -13,7 +13,7 @@ from ..game.files import unused, vacant, write_new
 from ..game.lexicon import counted
 from .terminal import JsonOption, print_json, print_table, progress_bar, warn
 
-CorrectionsOption: TypeAlias = Annotated[
+type CorrectionsOption = Annotated[
     Path | None, Parameter(help="An export's expressions.csv, with correct_landmark or correct_text filled in.")
 ]
 

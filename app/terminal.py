@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 from rich.console import Console
@@ -26,19 +26,19 @@ FOLLOWERS = (
     "standard, colour-blind, miscounting, hasty, careful, mixed, interpreter, ppo, a trained folder, or module:Class."
 )
 FLAT = Parameter(name="*")  # a model's fields become options
-SeedOption: TypeAlias = Annotated[
+type SeedOption = Annotated[
     int, Parameter(help="The same seed gives the same maps.", validator=validators.Number(gte=0, lt=2**63))
 ]
-MapOption: TypeAlias = Annotated[Path | None, Parameter(name="--map", help="Play this map file, not generated maps.")]
-JsonOption: TypeAlias = Annotated[bool, Parameter(name="--json", negative=(), help="Print JSON, and nothing else.")]
-Flag: TypeAlias = Annotated[bool, Parameter(negative=())]
+type MapOption = Annotated[Path | None, Parameter(name="--map", help="Play this map file, not generated maps.")]
+type JsonOption = Annotated[bool, Parameter(name="--json", negative=(), help="Print JSON, and nothing else.")]
+type Flag = Annotated[bool, Parameter(negative=())]
 
 
 def own_records() -> Path:
     return data_folder() / "records"
 
 
-def choose_maps(settings: Settings, file: Path | None) -> "tuple[Settings, MapPair | None]":
+def choose_maps(settings: Settings, file: Path | None) -> tuple[Settings, MapPair | None]:
     """A map file is played once, unless --maps says otherwise, and takes no other settings."""
     if file is None:
         return Settings(**dict(settings)), None

@@ -84,10 +84,10 @@ def sweep(
     ray
         Run on the Ray cluster at this address, or on a new "local" one. Its nodes must all see --out.
     """
-    from ..lab.sweep import plan_sweep, run_sweep
-
     if ray:
         import_module("ray")  # so that without it no folder is made
+    from ..lab.sweep import plan_sweep, run_sweep
+
     runs = plan_sweep(file, seeds, out)
     with progress_bar("Sweeping", len(runs)) as progress:
         rows = run_sweep(runs, jobs, ray, progress)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import chain, pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -24,7 +24,7 @@ TABLE = 1024  # games: enough to make the calls into compiled code cheap, and fe
 SMALLEST_TABLE = 48  # that is worth a thread
 MOST_GAMES = 200_000
 
-Partners: TypeAlias = str | Agent | Sequence[str | Agent]
+type Partners = str | Agent | Sequence[str | Agent]
 
 
 class Hall:

@@ -5,16 +5,21 @@ from typing import Any
 import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Discrete, Space
-from pettingzoo import AECEnv
 
 from ..agents.follower_senses import SteeredFollower
 from ..agents.giver_senses import SteeredSpeaker
 from ..agents.match import Match
+from ..game.errors import not_installed
 from ..game.games import Games
 from .display import Display, observation_space
 from .options import METADATA, check_action, read_options
 from .single import Rendered
 from .table import LEARNERS, Seat
+
+try:
+    from pettingzoo import AECEnv
+except ModuleNotFoundError as error:
+    raise not_installed(str(error.name)) or error from None
 
 
 class MapTaskAECEnv(Rendered, AECEnv):

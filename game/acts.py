@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, Literal, Self, TypeAlias, get_args
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -15,20 +15,20 @@ from .lexicon import BIRD_NAMES, HIDDEN, KIND, Lexicon, Value
 from .settings import Role
 from .turns import DISTANCES, LONG, MAX_ACTS, MAX_RELATA
 
-Kind: TypeAlias = Literal[
+Kind = Literal[
     "instruct", "retry", "add", "guess", "okay", "which", "not_found", "hidden", "differs", "again", "undo",
     "ask", "tell", "yes", "no", "greet", "unclear", "where", "what", "back", "other", "finish",
     "check", "which_side", "which_way", "how_far", "what_is", "define",
 ]  # fmt: skip
-Diagonal: TypeAlias = Literal["upper left", "upper right", "lower left", "lower right"]
-Heading: TypeAlias = Literal["up", "down", "left", "right", "onward", Diagonal]
-Side: TypeAlias = Literal["above", "below", "left", "right", "between", Diagonal, "around", "past", "until"]
-Place: TypeAlias = Literal[
+Diagonal = Literal["upper left", "upper right", "lower left", "lower right"]
+Heading = Literal["up", "down", "left", "right", "onward", Diagonal]
+Side = Literal["above", "below", "left", "right", "between", Diagonal, "around", "past", "until"]
+Place = Literal[
     "upper", "lower", "leftmost", "rightmost", "middle", Diagonal,
     "upper middle", "lower middle", "middle left", "middle right", "nearest", "other", "mentioned",
 ]  # fmt: skip
-Distance: TypeAlias = Literal["tiny", "short", "medium", "long", "halfway"]
-Relation: TypeAlias = Literal["next to", "above", "below", "left", "right", Diagonal, "in front of", "behind"]
+Distance = Literal["tiny", "short", "medium", "long", "halfway"]
+Relation = Literal["next to", "above", "below", "left", "right", Diagonal, "in front of", "behind"]
 
 EITHER = ("ask", "tell", "yes", "no", "greet", "unclear")
 KINDS: dict[Role, tuple[str, ...]] = {
@@ -81,10 +81,10 @@ class Description(BaseModel):
     excluded: dict[str, Value] | None = None  # "not red"
     place: Place | None = None
     relation: Relation | None = None
-    relatum: "Description | None" = None
+    relatum: Description | None = None
 
     @property
-    def chain(self) -> "list[Description]":
+    def chain(self) -> list[Description]:
         """Itself, its relatum, and so on."""
         return [self, *self.relatum.chain] if self.relatum else [self]
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
@@ -20,9 +20,8 @@ from llvmlite import ir
 from numba.core import cgutils, event
 from numba.extending import intrinsic, register_jitable
 
-Array: TypeAlias = np.ndarray
-Record: TypeAlias = Any  # one element of a structured array
-Function = TypeVar("Function", bound=Callable[..., Any])
+type Array = np.ndarray
+type Record = Any  # one element of a structured array
 
 # A 64-bit integer. Numba compiles a helper anew for each narrower type that it is passed: this stops that.
 whole: Callable[[Any], int] = np.int64  # type: ignore[assignment]
@@ -57,7 +56,7 @@ def cache_folder(source: Path) -> Path | None:
     return folder if os.access(folder, os.W_OK) else None
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, so that batches can run on threads."""
     folder = cache_folder(Path(function.__code__.co_filename))
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
@@ -67,7 +66,7 @@ def kernel(function: Function) -> Function:
         numba.config.CACHE_DIR = theirs
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function into the kernels that call it."""
     return register_jitable(**OPTIONS)(function)
 

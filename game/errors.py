@@ -1,11 +1,16 @@
 """The one error that bad input raises."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
 
 from pydantic import ValidationError
+
+# What to hand to pip for each library that may be absent.
+OPTIONAL = dict.fromkeys(("torch", "stable_baselines3", "tensorboard", "sacrebleu"), ".[train]")
+OPTIONAL |= {"ray": ".[ray]", "pettingzoo": "."}
 
 
 class MapTaskError(ValueError):
@@ -37,3 +42,14 @@ def blaming(source: object) -> Iterator[None]:
         raise MapTaskError(f"{source}: not UTF-8 text; save it as UTF-8 (in a spreadsheet, as CSV UTF-8)") from None
     except MapTaskError as error:
         raise MapTaskError(f"{source}: {error}") from None
+
+
+def not_installed(package: str) -> ModuleNotFoundError | None:
+    """The error for one of our optional libraries, which says how to get it. None for any other package."""
+    if package not in OPTIONAL:
+        return None
+    if package in ("pettingzoo", "ray") and sys.version_info >= (3, 15):
+        cure = "which has no release for Python 3.15 yet: install maptask under Python 3.14 to use it"
+    else:
+        cure = f'which is not installed: in the project\'s folder, run pip install "{OPTIONAL[package]}"'
+    return ModuleNotFoundError(f"this needs {package}, {cure}", name=package)

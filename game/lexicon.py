@@ -9,14 +9,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from importlib.resources import files
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from .errors import MapTaskError, unknown
 
-Value: TypeAlias = str | int
-Attributes: TypeAlias = dict[str, Value | None]  # None: there, but hidden
+type Value = str | int
+type Attributes = dict[str, Value | None]  # None: there, but hidden
 
 SLOTS = 8  # the most attributes that a lexicon can have
 CATEGORY, COLOUR = 0, 1
@@ -63,7 +63,7 @@ class Lexicon:
         """All that has a code."""
         return {**self.values, "category": (*self.values["category"], *self.covers)}
 
-    def with_names(self, names: Iterable[str]) -> "Lexicon":
+    def with_names(self, names: Iterable[str]) -> Lexicon:
         nouns = tuple(dict.fromkeys([*self.values["category"], *names]))
         return replace(self, values={**self.values, "category": nouns})
 

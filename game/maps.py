@@ -3,7 +3,7 @@
 import json
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self
 from unicodedata import normalize
 
 import numpy as np
@@ -18,10 +18,10 @@ from .settings import Role
 from .species import INDIVIDUALS
 from .views import LARGE, USUAL, Room
 
-Coordinate: TypeAlias = Annotated[float, Field(allow_inf_nan=False, strict=True)]
-Point: TypeAlias = tuple[Coordinate, Coordinate]
-Extent: TypeAlias = Annotated[float, Field(ge=20, le=1000)]
-Polygon: TypeAlias = Annotated[list[Point], Field(min_length=3, max_length=20_000)]
+type Coordinate = Annotated[float, Field(allow_inf_nan=False, strict=True)]
+type Point = tuple[Coordinate, Coordinate]
+type Extent = Annotated[float, Field(ge=20, le=1000)]
+type Polygon = Annotated[list[Point], Field(min_length=3, max_length=20_000)]
 
 MEGABYTES = 10
 LEG_REACH = 10.0  # a landmark this close to the route gets a leg, when a file gives none

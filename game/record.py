@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
 from pydantic_core import from_json
@@ -83,7 +83,7 @@ class MapEvent(Entry):
     map: MapPair
 
 
-Indices: TypeAlias = tuple[Annotated[int, Field(ge=0)], ...]  # of landmarks, on one player's map
+type Indices = tuple[Annotated[int, Field(ge=0)], ...]  # of landmarks, on one player's map
 
 
 class Candidate(Entry):
@@ -134,7 +134,7 @@ class MarkEvent(Entry):
     time: float
 
 
-Event: TypeAlias = MapEvent | TurnEvent | ScoreEvent | NamingEvent | MarkEvent
+type Event = MapEvent | TurnEvent | ScoreEvent | NamingEvent | MarkEvent
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
 
 

@@ -1,7 +1,7 @@
 """What a map costs, and how far the drawn line strays from the route."""
 
 import math
-from typing import Annotated, Self, TypeAlias
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
@@ -11,7 +11,7 @@ from .compiled import Array, Record, helper, kernel
 WORD_COST, TURN_COST, MISS_COST = 0.02, 0.15, 1.0
 FREE_LINE = 1.25  # times the route's length
 SCAN_STEP = 0.25  # units between the rows at which an area is measured
-Count: TypeAlias = Annotated[int, Field(ge=0, lt=2**31)]
+type Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 @helper

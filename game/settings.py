@@ -1,18 +1,18 @@
 """What a user chooses about the maps of an episode."""
 
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from .errors import MapTaskError, unknown
 from .lexicon import CATEGORIES, respell
 
-Role: TypeAlias = Literal["giver", "follower"]
+type Role = Literal["giver", "follower"]
 ROLES: tuple[Role, Role] = "giver", "follower"
-World: TypeAlias = Literal["imap", "clean", "varied", "patchy", "wildlife"]
-Size: TypeAlias = Literal["short", "full"]
-Maps: TypeAlias = Annotated[int, Field(ge=1, le=1000)]
-Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**63)]
+World = Literal["imap", "clean", "varied", "patchy", "wildlife"]
+type Size = Literal["short", "full"]
+type Maps = Annotated[int, Field(ge=1, le=1000)]
+type Seed = Annotated[int, Field(ge=0, lt=2**63)]
 
 
 def read_word(typed: object) -> object:

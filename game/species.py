@@ -2,9 +2,8 @@
 
 from functools import cache
 from random import Random
-from typing import TypeAlias
 
-Traits: TypeAlias = dict[str, str]
+type Traits = dict[str, str]
 
 HUES = "red", "orange", "yellow", "green", "blue", "purple", "black", "white", "brown"
 TRAITS = {

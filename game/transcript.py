@@ -3,14 +3,13 @@
 import re
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TypeAlias
 
 from .errors import MapTaskError, blaming
 from .files import read_text
 from .settings import ROLES, Role
 from .tokens import LONGEST_LINE
 
-Transcript: TypeAlias = list[tuple[Role, str]]
+type Transcript = list[tuple[Role, str]]
 MEGABYTES = 1
 TURN = re.compile(r"\s*(?:instruction )?(giver|follower|g|f)\s*[:\t|;,](.*)", re.IGNORECASE)
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from ..game.errors import MapTaskError, blaming
 from ..game.record import Episode, Header, PlayedMap
@@ -13,8 +12,6 @@ from .corrections import Sheet
 from .mentions import Corrections
 from .session import PERSON
 from .workers import in_processes
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -88,7 +85,7 @@ def by_player(paths: Sequence[Path], warn: Callable[[str], object]) -> dict[str,
     return found
 
 
-def work_on(
+def work_on[Result](
     work: Callable[[list[Round]], Result], player: str, paths: list[Path], sheet: Sheet
 ) -> tuple[Result | None, list[str]]:
     rounds, faults = list[Round](), []
@@ -123,7 +120,7 @@ class TooLittle(MapTaskError):
     """There is not enough of one player's to work on."""
 
 
-def for_each_player(
+def for_each_player[Result](
     work: Callable[[list[Round]], Result], players: dict[str, list[Path]], sheet: Sheet, warn: Callable[[str], object]
 ) -> Iterator[tuple[str, Result | None]]:
     """One player's records are in memory at a time, on each core."""

@@ -30,5 +30,5 @@ def restore(path: Path, model: PPO) -> tuple[int, list[dict[str, float]]]:
         model.policy.load_state_dict(groups.pop("weights"))
         optimizer.load_state_dict(optimizer.state_dict() | {"state": {int(key): groups[key] for key in groups}})
         return about["updates"], about["rows"]
-    except (SafetensorError, KeyError, TypeError, ValueError, RuntimeError):
+    except SafetensorError, KeyError, TypeError, ValueError, RuntimeError:
         raise MapTaskError(f"{path}: damaged, or made with other settings than those beside it") from None

@@ -5,7 +5,6 @@ import io
 import re
 from itertools import product
 from pathlib import Path
-from typing import TypeAlias
 
 from rapidfuzz.distance import OSA
 
@@ -13,7 +12,7 @@ from ..game.errors import MapTaskError, blaming
 from ..game.files import read_text
 from .mentions import Correction
 
-Sheet: TypeAlias = dict[str, dict[tuple[int, int], Correction]]  # by map, then by turn and number
+type Sheet = dict[str, dict[tuple[int, int], Correction]]  # by map, then by turn and number
 MISSING = "NA", "N/A", "#N/A", "NAN", "NULL"  # as R and others write an empty cell
 COLUMNS = "id", "correct_landmark", "correct_text"
 
@@ -42,7 +41,8 @@ def find_header(lines: list[str]) -> tuple[int, str, list[str]]:
 
 def read_corrections(path: Path) -> Sheet:
     """An export's expressions.csv with some cells filled in, or any file with those columns."""
-    lines, sheet = list(io.StringIO(read_text(path, megabytes=500))), Sheet()
+    lines = list(io.StringIO(read_text(path, megabytes=500)))
+    sheet: Sheet = {}
     with blaming(path):
         first, separator, header = find_header(lines)
     rows = csv.DictReader(lines[first + 1 :], header, "", delimiter=separator, skipinitialspace=True)

@@ -7,7 +7,7 @@ a hidden Markov model of how far along the route they have got.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -138,7 +138,7 @@ class Correction(NamedTuple):
     text: str
 
 
-Corrections: TypeAlias = Mapping[tuple[int, int], Correction]  # by turn and number
+type Corrections = Mapping[tuple[int, int], Correction]  # by turn and number
 
 
 def reread(text: str, lexicon: Lexicon) -> Description:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 from pydantic import FiniteFloat
@@ -13,7 +13,7 @@ from ..game.errors import MapTaskError, blaming, unknown
 from ..game.files import data_folder, read_text, replace_file
 from ..game.record import Beliefs, Entry
 
-Numbers: TypeAlias = FiniteFloat | list[FiniteFloat]
+type Numbers = FiniteFloat | list[FiniteFloat]
 
 
 class Knowledge(Entry):

@@ -1,9 +1,8 @@
 """How long work reports on itself."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
-Progress: TypeAlias = Callable[[float], object]  # told each amount of work that is done
+type Progress = Callable[[float], object]  # told each amount of work that is done
 
 
 def silent(report: object) -> None:

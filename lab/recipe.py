@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeAlias
+from typing import Annotated, Any, Self
 
 import tomli_w
 from pydantic import BeforeValidator, Field, model_validator
@@ -12,9 +12,7 @@ from ..game.errors import MapTaskError, blaming, unknown
 from ..game.files import read_text
 from ..game.settings import Maps, Role, Seed, Settings
 
-Names: TypeAlias = Annotated[
-    tuple[str, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
-]
+type Names = Annotated[tuple[str, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)]
 
 
 class Knobs(Settings):

@@ -86,7 +86,7 @@ class Run:
         try:
             *_, row = csv.DictReader(read_text(path, megabytes=100).splitlines())
             return {name: float(value) for name, value in row.items() if value}
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise MapTaskError(f"{path} has been changed: maptask train --resume {self.folder} restores it") from None
 
     def plot(self, rows: list[dict[str, float]], baseline_cost: float) -> None:

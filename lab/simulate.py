@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from joblib import Parallel, cpu_count, delayed
@@ -24,7 +24,6 @@ from .session import Session
 from .tally import MENTIONS, WITH_COLOUR, WITH_CRITICAL, Tally
 from .workers import in_processes
 
-Result = TypeVar("Result")
 BATCH = 128
 OPENING = 3  # legs of the first map, over which a speaker has had little time to learn
 MOST_EPISODES = 10**8
@@ -57,7 +56,9 @@ def checked(episodes: int) -> int:
     return episodes
 
 
-def in_batches(work: Callable[[range], Result], episodes: int, *agents: Agent, most: int = BATCH) -> Iterator[Result]:
+def in_batches[Result](
+    work: Callable[[range], Result], episodes: int, *agents: Agent, most: int = BATCH
+) -> Iterator[Result]:
     """The results of `work` on each batch of episodes, in order. Users' own classes need not be safe on threads."""
     threads = 1 if any(isinstance(agent, Solo) for agent in agents) else cpu_count()
     size = min(most, -(-checked(episodes) // threads))

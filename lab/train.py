@@ -30,7 +30,7 @@ EVALUATION_SEED, EVALUATION_EPISODES = 2**62, 64  # training's own seeds are has
 def check_device(device: str) -> None:
     try:
         torch.zeros(1, device=device).item()
-    except (RuntimeError, AssertionError, ImportError):
+    except RuntimeError, AssertionError, ImportError:
         raise MapTaskError(f"torch cannot use the device {device!r} here: try --device cpu") from None
 
 

@@ -4,22 +4,20 @@ import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import chdir
 from pathlib import Path
-from typing import TypeVar
 
 from joblib import Parallel, delayed
 
-Result = TypeVar("Result")
 ALONE = 6  # jobs, up to which starting other processes costs more than it saves
 
 
-def run_in(folder: Path, job: Callable[[], Result]) -> Result:
+def run_in[Result](folder: Path, job: Callable[[], Result]) -> Result:
     """A worker outlives a call, and would keep the working folder of the first."""
     gc.set_threshold(100_000)  # records are many small objects without cycles: collecting took a fifth of the time
     with chdir(folder):
         return job()
 
 
-def in_processes(jobs: Iterable[Callable[[], Result]], count: int) -> Iterator[Result]:
+def in_processes[Result](jobs: Iterable[Callable[[], Result]], count: int) -> Iterator[Result]:
     """The results of `count` jobs, in order."""
     if count <= ALONE:
         return (job() for job in jobs)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -67,6 +68,8 @@ def test_the_manuals_own_agents_work_in_every_command(run):
 def test_the_manuals_python_runs(page):
     assert examples(page)
     for example in examples(page):
+        if "maptask.envs.zoo" in example:
+            pytest.importorskip("maptask.envs.zoo")
         exec(re.sub(r"learn\([\d_]+\)", "learn(1)", example), {})
 
 
@@ -133,3 +136,10 @@ def test_every_link_in_the_manual_leads_somewhere():
                 re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in re.findall("\n#+ (.*)", text)
             ]
             assert not anchor or anchor in headings, (page.name, anchor)
+
+
+@pytest.mark.parametrize(("python", "cure"), [((3, 14), 'pip install ".[ray]"'), ((3, 15), "under Python 3.14")])
+def test_a_library_that_is_not_there_gets_one_line_with_the_cure(refused, monkeypatch, python, cure):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    monkeypatch.setattr("maptask.game.errors.sys", SimpleNamespace(version_info=python))
+    assert cure in refused("sweep --seeds 0 --out runs --ray local") and not Path("runs").exists()

@@ -8,7 +8,6 @@ import pytest
 from gymnasium import wrappers
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
-from pettingzoo.test import api_test, seed_test
 from stable_baselines3 import PPO
 from stable_baselines3.common import env_checker
 from stable_baselines3.common.evaluation import evaluate_policy
@@ -17,7 +16,6 @@ from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
 from maptask.agents.policy import Policy
 from maptask.agents.trained import SHIPPED
 from maptask.envs.sb3 import MapTaskVecEnv
-from maptask.envs.zoo import MapTaskAECEnv
 from maptask.game.errors import MapTaskError
 from maptask.game.settings import Settings
 from maptask.lab.simulate import simulate
@@ -37,6 +35,11 @@ def name(role):
     return f"MapTask/{role.title()}-v0"
 
 
+@pytest.fixture
+def zoo():
+    return pytest.importorskip("maptask.envs.zoo").MapTaskAECEnv
+
+
 @observations
 def test_the_libraries_checkers_pass(name, observation, monkeypatch):
     monkeypatch.setattr("time.sleep", id)
@@ -46,14 +49,16 @@ def test_the_libraries_checkers_pass(name, observation, monkeypatch):
 
 
 @observations
-def test_pettingzoos_checkers_pass(observation):
+def test_pettingzoos_checkers_pass(zoo, observation):
+    from pettingzoo.test import api_test, seed_test
+
     # Its advice does not suit two roles, known by name; and the follower has seen nothing before its first turn.
     warnings.filterwarnings(
         "ignore", "We recommend agents|Agents have different|Observations are different|.*all zeros"
     )
     if observation != "text":  # its API test takes only arrays
-        api_test(MapTaskAECEnv(observation, **SHORT), 200)
-    seed_test(lambda: MapTaskAECEnv(observation, **SHORT), 50)
+        api_test(zoo(observation, **SHORT), 200)
+    seed_test(lambda: zoo(observation, **SHORT), 50)
 
 
 @pytest.mark.parametrize(("observation", "count", "steps"), [("numbers", 100, 150), ("text", 2, 90), ("pixels", 2, 60)])
@@ -88,8 +93,8 @@ def test_an_episode_costs_what_simulate_says_and_a_used_env_is_as_new(role, name
     assert 22 <= round(-first[0] / first[1], 6) <= 24  # the rewards sum to minus the cost of all the legs
 
 
-def test_pettingzoo_plays_the_same_game():
-    env, total = MapTaskAECEnv(**SHORT), 0
+def test_pettingzoo_plays_the_same_game(zoo):
+    env, total = zoo(**SHORT), 0
     policies = {role: Policy.load(SHIPPED / role) for role in env.possible_agents}
     env.reset(seed=4)
     for agent in env.agent_iter():

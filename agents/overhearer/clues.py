@@ -7,7 +7,7 @@ clue, and `trace.py` draws the route that fits them all best. `game/tokens.py` e
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from ...game.acts import POINTS, Description
 from ...game.lexicon import PAGE, START, THING, Lexicon, Value
@@ -17,7 +17,7 @@ from ...game.tokens import VOCABULARY, Token, entries, rewrite, tags, tokenise
 from ...game.transcript import Transcript
 
 # How the pen stands to a landmark: it is only talked of, gone to or past, gone round, or level with it.
-Manner: TypeAlias = Literal["named", "passed", "rounded", "level"]
+type Manner = Literal["named", "passed", "rounded", "level"]
 NAMELESS = {word.removesuffix("s") for word in entries(VOCABULARY["nameless"])}
 DESCRIBING = ("ask", "tell", "lacks")  # after these cues, a direction says where something is
 

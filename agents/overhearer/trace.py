@@ -6,7 +6,6 @@ line is the consensus of paths drawn from the posterior.
 """
 
 from collections import Counter
-from typing import TypeAlias
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -28,7 +27,7 @@ from .walk import CELL, CELLS, SIZE, STEPS, WAYS, Stages, Walk
 USUAL_CLUES, MOST_CLUES, PATHS = 100, 5000, 48
 SUSPECTS, SUSPICION = 24, 0.05  # the names that are tried for a twin, and the chance at which one is looked for
 BENDS = (WAYS / WAYS[:, None]).real
-Spots: TypeAlias = dict[Value, list[complex]]  # where the follower has each name
+type Spots = dict[Value, list[complex]]  # where the follower has each name
 
 
 class Tracer:

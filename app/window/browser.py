@@ -25,7 +25,7 @@ COLUMNS = {"When": 44, "Record": 220, "Giver": 520, "Follower": 740, "Maps": 960
 def summary(path: Path) -> tuple[str, ...]:
     try:
         header, scores = Header.load(path), skim_scores(path)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return "(damaged)", path.name[:34]
     name = f"{header.study.participant}, {path.stem}" if header.study else path.stem
     hit = "{0.hit} of {0.legs}".format(Standing.of(scores)) if scores else ""

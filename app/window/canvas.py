@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TypeAlias
 
 import pygame
 
 from ...game.drawing.style import BACKDROP, RGB, ROUTE, TEXT, WHITE, blend, font
 
-Box: TypeAlias = tuple[float, float, float, float]  # left, top, width and height, in points
+type Box = tuple[float, float, float, float]  # left, top, width and height, in points
 WIDTH, HEIGHT = 1280, 720
 LEAST_UNIT = 0.4  # a smaller window is cropped: widgets cannot shrink to nothing
 EDGE = blend(BACKDROP, ROUTE, 0.16)

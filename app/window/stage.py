@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from threading import Thread
-from typing import Self, TypeAlias
+from typing import Self
 
 import pygame
 import pygame_gui
@@ -16,7 +16,7 @@ from ...game.drawing.style import BACKDROP, MUTED, WHITE, blend
 from .canvas import HEIGHT, WIDTH, Box, Canvas
 from .theme import theme
 
-Action: TypeAlias = Callable[[], object]
+type Action = Callable[[], object]
 FRAME_RATE = 60
 SETTLE = 1.0  # seconds for which frames are drawn after anything happens; an idle window costs nothing
 LONGEST_TYPED = 300
@@ -38,7 +38,7 @@ def in_background(work: Callable[[], object]) -> Future:
 
 
 class Screen(ABC):
-    def __init__(self, stage: "Stage") -> None:
+    def __init__(self, stage: Stage) -> None:
         self.stage = stage
 
     @abstractmethod

@@ -2,11 +2,10 @@
 
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeAlias
 
 import pygame
 
-RGB: TypeAlias = tuple[int, int, int]
+type RGB = tuple[int, int, int]
 
 PAPER = (250, 244, 229)
 INK = (42, 54, 86)

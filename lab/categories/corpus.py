@@ -36,16 +36,16 @@ class Corpus:
     def classes(self) -> int:
         return int(self.labels.max()) + 1
 
-    def where(self, kept: Array) -> "Corpus":
+    def where(self, kept: Array) -> Corpus:
         rows = np.flatnonzero(kept)
         return Corpus(self.pictures[rows], self.labels[rows], [self.captions[i] for i in rows], self.unseen)
 
-    def split(self) -> "tuple[Corpus, Corpus]":
+    def split(self) -> tuple[Corpus, Corpus]:
         """For training, and for testing."""
         tested = (np.arange(len(self.labels)) - np.searchsorted(self.labels, self.labels)) % TESTED == TESTED - 1
         return self.where(~tested), self.where(tested)
 
-    def seen(self) -> "Corpus":
+    def seen(self) -> Corpus:
         return self.where(~np.isin(self.labels, self.unseen))
 
     def captions_of(self, label: int) -> list[str]:
@@ -72,7 +72,7 @@ def read_picture(path: Path) -> Array:
     try:
         with Image.open(path) as picture:
             upright = ImageOps.exif_transpose(picture).convert("RGBA")
-    except (OSError, Image.DecompressionBombError):
+    except OSError, Image.DecompressionBombError:
         raise MapTaskError(f"{path}: not a picture that can be read") from None
     small = ImageOps.pad(upright, (SIDE, SIDE))
     return np.array(Image.alpha_composite(Image.new("RGBA", small.size, "white"), small).convert("RGB"))

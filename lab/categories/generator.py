@@ -7,7 +7,7 @@ learns from either and from both. It sees only pixels, labels and captions.
 from collections import Counter
 from collections.abc import Callable
 from copy import copy, deepcopy
-from typing import Literal, Self, TypeAlias, get_args
+from typing import Literal, Self, get_args
 
 import torch
 from torch import Tensor, nn
@@ -20,8 +20,8 @@ from .decoder import END, RARE, START, Decoder
 from .interpreter import LESSON, Interpreter
 from .networks import WIDTH, Eyes, batches, device, train
 
-Representation: TypeAlias = Literal["prototype", "exemplar", "both"]
-Decoding: TypeAlias = Literal["beam", "nucleus", "listener"]
+Representation = Literal["prototype", "exemplar", "both"]
+type Decoding = Literal["beam", "nucleus", "listener"]
 REPRESENTATIONS: tuple[Representation, ...] = get_args(Representation)
 MOST_WORDS, BATCH, CANDIDATES = 3000, 64, 48  # the last: descriptions among which it picks, with a listener in mind
 PUPILS, TRIES = 12, 8  # in each step of learning from feedback: classes, and descriptions of each

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from pydantic import ConfigDict, Field, model_validator
@@ -25,7 +25,7 @@ from ..progress import silent
 from ..replay import replay
 from ..session import TRANSCRIPT
 
-Points: TypeAlias = list[tuple[int, complex]]  # each with the turn that led to it
+type Points = list[tuple[int, complex]]  # each with the turn that led to it
 
 
 class FollowersMap(Part):

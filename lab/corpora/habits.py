@@ -89,7 +89,7 @@ class Habits:
         """Each description is predicted from the speaker's others, and again as if the speaker were a stranger."""
         pasts = [[j for j in self.past[each.who][-REMEMBERED:] if j != i] for i, each in enumerate(trials)]
         scenes = np.tile(self.scenes, (2, 1))
-        rows = map(self.terms, [*trials, *trials], scenes, pasts + [[]] * len(trials))
+        rows = map(self.terms, [*trials, *trials], scenes, pasts + [[]] * len(trials), strict=True)
         habits, wholes = map(np.array, zip(*rows, strict=True))
         truth = np.eye(len(self.sets))[np.tile(dice(self.said, self.sets).argmax(axis=1), 2)]
         stakes, precision = np.repeat([1 - STRANGER, STRANGER], len(trials)), np.repeat(PRECISIONS, self.sizes)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import AfterValidator, BaseModel, Field, model_validator
@@ -89,9 +89,6 @@ class Heard(Stimulus):
     text: str
 
 
-Trial = TypeVar("Trial", bound=Stimulus)
-
-
 def cell(looks: Attributes, axis: str) -> float:
     """An object's column or row. GRE3D3 gives only the side that it is on."""
     value = str(looks.get(axis) or (axis == "x-dimension" and looks.get("place")))
@@ -114,7 +111,7 @@ def resemblance(scene: Scene) -> Array:
     return np.array([sum(counts[each] for each in looks.items()) for looks in scene.objects]) / len(scene.objects)
 
 
-def read_trials(path: Path, kind: type[Trial]) -> list[Trial]:
+def read_trials[Trial: Stimulus](path: Path, kind: type[Trial]) -> list[Trial]:
     trials = []
     for number, line in enumerate(read_text(path, MEGABYTES).split("\n"), 1):
         with blaming(f"{path}, line {number}"):

@@ -2,7 +2,7 @@
 
 import csv
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from ...game.files import drafting, unused
 
-Format: TypeAlias = Literal["csv", "parquet"]
+type Format = Literal["csv", "parquet"]
 FORMULA = r"^( *[-=+@\t\r])"
 
 

@@ -6,7 +6,7 @@ Every model has a `lapse`: the share of choices that are made at random among th
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
@@ -23,7 +23,7 @@ from .imitate import decisions, imitate
 from .outcomes import ORDERS
 
 LAPSES = np.geomspace(0.005, 1, 24)
-Fitted: TypeAlias = tuple[dict[str, Any], Array]  # parameters, and the chance of each choice before any lapse
+type Fitted = tuple[dict[str, Any], Array]  # parameters, and the chance of each choice before any lapse
 
 
 @dataclass

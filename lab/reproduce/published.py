@@ -2,7 +2,7 @@
 
 import tomllib
 from importlib.resources import files
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +13,8 @@ PHASES = {"map1": slice(0, 1), "maps2-4": slice(1, 4), "maps5-8": slice(4, 8)}
 PEOPLE = np.array([PUBLISHED["people"][phase] for phase in PHASES])
 LANDMARKS = PEOPLE.shape[1]
 
-Report: TypeAlias = dict[str, Any]
-Table: TypeAlias = tuple[str, tuple[str, ...], list[tuple[str, ...]], str]  # title, header, rows and note
+type Report = dict[str, Any]
+type Table = tuple[str, tuple[str, ...], list[tuple[str, ...]], str]  # title, header, rows and note
 
 
 def rmse(model: Array, people: Array) -> float:

@@ -5,7 +5,6 @@ A true description should be judged as valid when it is made vague, and a vague 
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 from PIL import Image
@@ -23,7 +22,7 @@ from ..plots import encode, panels
 from ..progress import Progress, silent
 from .published import PUBLISHED, Report, Table
 
-Scorer: TypeAlias = Callable[[Image.Image, str], float]
+type Scorer = Callable[[Image.Image, str], float]
 RUNS, FEWEST, MOST_RUNS, FOILS = 100, 20, 5000, 10  # each picture takes its foils from the others
 DETAIL, SCALE = 20, 12  # a picture's side in units, and pixels to a unit
 

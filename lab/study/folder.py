@@ -79,7 +79,7 @@ class Study:
     def pseudonyms(self) -> list[str]:
         return sorted(path.name for path in self.folder.iterdir() if re.fullmatch("P[0-9]{3,}", path.name))
 
-    def enrol(self) -> "Participant":
+    def enrol(self) -> Participant:
         """The lowest number that is free."""
         with FileLock(self.folder / ".lock"):
             taken = set(self.pseudonyms())
@@ -87,7 +87,7 @@ class Study:
             (self.folder / name).mkdir()
             return Participant(self, name)
 
-    def find(self, name: str) -> "Participant":
+    def find(self, name: str) -> Participant:
         if (name := name.strip().upper()) not in self.pseudonyms():
             names = self.pseudonyms()
             raise unknown("participant", name, names) if names else MapTaskError(f"{self.folder} has no participants")
