@@ -76,13 +76,20 @@ class Reader:
         self.memory = self.memory or desk.follower.memory(1)
         desk.follower.begin(desk.arrays, self.memory)
         see(desk.arrays, self.memory["minds"])
-        self.mind, self.sheet = self.memory["minds"][0], desk.arrays[0]["sheet"]
         self.scene = Scene.on_sheet(desk.arrays[0], desk.lexicon)
         self.scene.expected = self.expected if self.mind["listener"]["likeness"] else None
         self.task: Task | None = None
         self.turns: list[list[Task]] = []  # the tasks drawn in each stroke
         self.postponed: list[Act] = []  # the rest of a line, until a question about its start is settled
         self.course = 0j
+
+    @property
+    def mind(self) -> Record:
+        return self.memory["minds"][0]
+
+    @property
+    def sheet(self) -> Record:
+        return self.desk.arrays[0]["sheet"]
 
     @property
     def pen(self) -> complex:

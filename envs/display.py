@@ -1,41 +1,30 @@
 """One game as its learner could be shown it, in words or in pixels. Both use that role's own view alone."""
 
-import string
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from gymnasium import spaces
-
 from ..agents.planner import FIRST, STAND_IN
-from ..agents.protocol import Steered
 from ..game.acts import NAMES, unpack
-from ..game.compiled import Array
+from ..game.compiled import Array, Record
 from ..game.convert import passed_by
 from ..game.english import name, say
 from ..game.views import NOBODY
+from .spaces import SIDE
 from .table import Seat
 
 if TYPE_CHECKING:
     from ..game.drawing.camera import Camera
 
-SIDE = 256  # pixels
 COARSE = 1.15  # units between samples of the ink, which at that size is fine enough
-LETTERS = string.ascii_letters + string.digits + string.punctuation + " \n"
-
-
-def observation_space(observation: str, learner: Steered) -> spaces.Space:
-    if observation == "pixels":
-        return spaces.Box(0, 255, (SIDE, SIDE, 3), np.uint8)
-    if observation == "text":
-        return spaces.Text(4000, charset=LETTERS)
-    return spaces.Box(0, 1, (len(learner.names),), np.float32)
 
 
 class Display:
     def __init__(self, seat: Seat, game: int) -> None:
         self.seat, self.game, self.games = seat, game, seat.match.games
-        self.view = seat.views[game]
         self.camera: Camera | None = None
+
+    @property
+    def view(self) -> Record:
+        return self.seat.views[self.game]
 
     def heard(self) -> str:
         acts = unpack(self.view["heard"], self.games.lexicon)

@@ -1,13 +1,13 @@
 """Any number of games, split into tables that are stepped on threads."""
 
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
-from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Discrete
 from joblib import cpu_count
 
@@ -16,8 +16,9 @@ from ..agents.solo import Solo
 from ..game.compiled import Array
 from ..game.errors import MapTaskError, unknown
 from ..game.settings import Role
-from .display import Display, observation_space
-from .options import read_options
+from .display import Display
+from .options import check_started, read_options
+from .spaces import observation_space
 from .table import LEARNERS, Table
 
 TABLE = 1024  # games: enough to make the calls into compiled code cheap, and few enough to share out evenly
@@ -25,6 +26,12 @@ SMALLEST_TABLE = 48  # that is worth a thread
 MOST_GAMES = 200_000
 
 type Partners = str | Agent | Sequence[str | Agent]
+
+
+@cache
+def thread_pool(process: int) -> ThreadPoolExecutor:
+    """One for each process, since a forked child inherits a pool but none of its threads."""
+    return ThreadPoolExecutor(max(1, cpu_count() - 1))
 
 
 class Hall:
@@ -58,7 +65,6 @@ class Hall:
         players = [agent for table, _ in self.tables for agent, *_ in table.match.players]
         self.threads = 1 if any(isinstance(agent, Solo) for agent in players) else min(cpu_count(), len(self.tables))
         self.shares = [self.tables[thread :: self.threads] for thread in range(self.threads)]
-        self.pool = ThreadPoolExecutor(max(1, self.threads - 1))
         self.count, self.learner, self.at_once, self.started = count, LEARNERS[role], at_once, False
         self.observation, self.render_mode = observation, render_mode
         self.spaces = observation_space(observation, self.learner), Discrete(self.learner.actions)
@@ -68,6 +74,7 @@ class Hall:
         return [Display(table, game) for table, _ in self.tables for game in range(len(table.games))]
 
     def show(self, kind: str) -> list[Any]:
+        check_started(self.started)
         return [display.show(kind) for display in self.displays]
 
     def observe(self, numbers: Array) -> Any:
@@ -75,20 +82,19 @@ class Hall:
             return numbers
         return np.stack(self.show("pixels")) if self.observation == "pixels" else tuple(self.show("text"))
 
-    def reset(self, seeds: Array | None) -> Any:
+    def reset(self, seeds: Sequence[int | None]) -> Any:
         """Each game starts the first episode of its seed, or with None its next episode."""
-        if seeds is not None and (seeds.shape != (self.count,) or seeds.dtype.kind not in "iu"):
-            raise MapTaskError(f"give one seed, or a whole number for each of the {self.count} games")
+        if len(seeds) != self.count:
+            raise MapTaskError(f"give one seed, or a whole number or None for each of the {self.count} games")
         numbers = np.empty((self.count, len(self.learner.names)), np.float32)
         for table, part in self.tables:
-            table.reset(None if seeds is None else seeds[part], numbers[part])
+            table.reset(seeds[part], numbers[part])
         self.started = True
         return self.observe(numbers)
 
     def step(self, actions: Array) -> tuple[Any, Array, Array, Array]:
         """New arrays of observations, rewards, which episodes ended, and what each of those cost a leg."""
-        if not self.started:
-            raise ResetNeeded("call reset() before step()")
+        check_started(self.started)
         actions, most = np.asarray(actions), self.learner.actions - 1
         if (
             actions.shape != (self.count,)
@@ -106,15 +112,17 @@ class Hall:
         def work(thread: int) -> None:
             for table, part in chain(*waiting[thread:], *waiting[:thread]):
                 table.step(actions[part], numbers[part], self.at_once)
-                rewards[part] = table.rewards
+                rewards[part] = table.games.rewards
                 if table.any_done:
                     done[part], costs[part] = table.done, table.cost_per_leg()
 
-        helpers = [self.pool.submit(work, thread) for thread in range(1, self.threads)]
+        helpers = [thread_pool(os.getpid()).submit(work, thread) for thread in range(1, self.threads)]
         work(0)
         for helper in helpers:
             helper.result()
         return self.observe(numbers), rewards, done, costs
 
-    def close(self) -> None:
-        self.pool.shutdown()
+    def cut_short(self, which: Array) -> None:
+        """Have the next step start new episodes in the games of that mask."""
+        for table, part in self.tables:
+            table.cut_short(which[part])

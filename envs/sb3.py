@@ -10,7 +10,7 @@ from ..game.compiled import Array
 from ..game.errors import MapTaskError
 from ..game.settings import Role
 from .hall import Hall, Partners
-from .options import DEFAULT_PARTNER, METADATA
+from .options import DEFAULT_PARTNER, new_metadata, refuse_reset_options
 
 
 class MapTaskVecEnv(VecEnv):
@@ -22,17 +22,22 @@ class MapTaskVecEnv(VecEnv):
             raise MapTaskError("Stable-Baselines3 cannot take text observations: use numbers or pixels")
         self.render_mode = self.hall.render_mode
         super().__init__(num_envs, *self.hall.spaces)
-        self.metadata = {**METADATA, **self.metadata}
+        self.metadata = new_metadata(render_modes=["rgb_array"])
         self.returns, self.lengths = np.zeros(num_envs), np.zeros(num_envs, int)
         self.seed()
 
     def seed(self, seed: int | None = None) -> Sequence[int]:
         """Hashed with each game's index: with seed + i, neighbouring seeds would share nearly all their maps."""
-        self.seeds: Array | None = np.random.SeedSequence(seed).generate_state(self.num_envs, np.uint64) >> 1
-        return self.seeds.tolist()
+        seeds = (np.random.SeedSequence(seed).generate_state(self.num_envs, np.uint64) >> 1).tolist()
+        self.seeds: Sequence[int | None] = seeds
+        return seeds
+
+    def set_options(self, options: list[dict] | dict | None = None) -> None:
+        for each in options if isinstance(options, list) else [options]:
+            refuse_reset_options(each)
 
     def reset(self) -> Array:
-        seeds, self.seeds, self.returns[:], self.lengths[:] = self.seeds, None, 0, 0
+        seeds, self.seeds, self.returns[:], self.lengths[:] = self.seeds, [None] * self.num_envs, 0, 0
         return self.hall.reset(seeds)
 
     def step_async(self, actions: Array) -> None:
@@ -57,7 +62,7 @@ class MapTaskVecEnv(VecEnv):
         return self.hall.show("pixels")
 
     def close(self) -> None:
-        self.hall.close()
+        """A batch holds nothing but arrays."""
 
     # The games are rows of arrays and not objects, so the batch answers for each.
 

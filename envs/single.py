@@ -5,13 +5,13 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.error import ResetNeeded
 
 from ..agents.protocol import Agent, Follower, Speaker
 from ..game.compiled import Array
 from ..game.settings import Role
-from .display import Display, observation_space
-from .options import DEFAULT_PARTNER, METADATA, check_action, read_options
+from .display import Display
+from .options import DEFAULT_PARTNER, check_action, check_started, new_metadata, read_options, refuse_reset_options
+from .spaces import observation_space
 from .table import Table
 
 
@@ -19,15 +19,18 @@ class Rendered:
     """What all the environments do to render a game."""
 
     render_mode: str | None
+    metadata: dict[str, Any]
     display: Display
+    started: bool
 
     def render(self) -> Any:
+        check_started(self.started)
         if self.render_mode != "human":
             return self.render_mode and self.display.show(self.render_mode)
         from ..game.drawing.screen import show_frame
 
         show_frame(self.display.pixels())
-        time.sleep(1 / METADATA["render_fps"])
+        time.sleep(1 / self.metadata["render_fps"])
         return None
 
     def close(self) -> None:
@@ -38,7 +41,7 @@ class Rendered:
 
 
 class MapTaskEnv(Rendered, gymnasium.Env):
-    metadata = METADATA
+    metadata = new_metadata()
 
     def __init__(
         self,
@@ -53,23 +56,24 @@ class MapTaskEnv(Rendered, gymnasium.Env):
         self.observation_space = observation_space(observation, self.table.learner)
         self.action_space = gymnasium.spaces.Discrete(self.table.learner.actions)
         self.numbers = np.zeros((1, len(self.table.learner.names)), np.float32)
-        self.seeded = self.playing = False
+        self.metadata, self.started, self.playing = new_metadata(), False, False
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """A seed starts its episode 0, as in `maptask simulate`. No seed starts the next episode."""
+        refuse_reset_options(options)
         super().reset(seed=seed)
-        self.table.reset(seed if seed is not None or self.seeded else int(self.np_random.integers(2**62)), self.numbers)
-        self.seeded = self.playing = True
+        drawn = seed if seed is not None or self.started else int(self.np_random.integers(2**62))
+        self.table.reset([drawn], self.numbers)
+        self.started = self.playing = True
         return self.observe(), {}
 
     def step(self, action: int | Array) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         table = self.table
-        if not self.playing:
-            raise ResetNeeded("call reset() before the first step(), and after an episode ends")
+        check_started(self.playing)
         table.step(check_action(action, table.learner.actions), self.numbers)
         self.playing = not table.any_done
         info = {} if self.playing else {"cost_per_leg": table.cost_per_leg().item()}
-        return self.observe(), table.rewards.item(), table.any_done, False, info
+        return self.observe(), table.games.rewards.item(), table.any_done, False, info
 
     def observe(self) -> Any:
         if self.render_mode == "human":

@@ -1,5 +1,6 @@
 """A batch of games with one seat open to a learner. Every environment is an adapter over this."""
 
+from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..agents.protocol import Agent, Follower, Speaker, Steered
 from ..game.compiled import Array, kernel
 from ..game.games import Games
 from ..game.settings import Role, Settings
+from .options import check_seed
 
 LEARNERS: dict[Role, Steered] = {"giver": SteeredSpeaker(), "follower": SteeredFollower()}
 
@@ -26,6 +28,14 @@ def close_maps(referees: Array, givers: Array, maps: int, costs: Array, legs: Ar
             done[i] = referees[i].map == maps - 1
             any_done |= done[i]
     return any_done
+
+
+def next_episodes(games: Games, seeds: Sequence[int | None], seeded: bool) -> tuple[Array, Array]:
+    """The seed and the episode that each game plays after a reset. If it has never had a seed, it gets a random one."""
+    given = np.array([seed is not None for seed in seeds])
+    chosen = games.referees["seed"].copy() if seeded else np.random.default_rng().integers(2**62, size=len(games))
+    chosen[given] = [check_seed(seed) for seed in seeds if seed is not None]
+    return chosen, np.where(seeded & ~given, games.referees["episode"] + 1, 0)
 
 
 class Seat:
@@ -52,16 +62,14 @@ class Table(Seat):
         speaker = make_speaker(cast(Speaker, LEARNERS[role] if role == "giver" else partner))
         follower = make_follower(cast(Follower, partner if role == "giver" else LEARNERS[role]))
         super().__init__(role, Match(Games(count, settings), speaker, follower))
-        self.games, self.rewards = self.match.games, self.match.games.rewards
+        self.games, self.seeded = self.match.games, False
         self.done, self.any_done = np.zeros(count, bool), False
         self.costs, self.legs = np.zeros(count), np.zeros(count)  # of the maps finished in this episode
 
-    def reset(self, seeds: Array | int | None, observations: Array) -> None:
+    def reset(self, seeds: Sequence[int | None], observations: Array) -> None:
         """Each game starts the first episode of its seed, or with None its next episode."""
-        if seeds is None:
-            self.match.restart(np.arange(len(self.games)))
-        else:
-            self.match.start(seeds, np.zeros(len(self.games), np.int64))
+        self.match.start(*next_episodes(self.games, seeds, self.seeded))
+        self.seeded = True
         self.done[:], self.any_done, self.costs[:], self.legs[:] = False, False, 0, 0
         self.prepare(observations)
 
@@ -85,6 +93,12 @@ class Table(Seat):
             if self.any_done and at_once:
                 self.match.restart(np.flatnonzero(self.done))
         self.prepare(observations)
+
+    def cut_short(self, which: Array) -> None:
+        """Treat those games' episodes as finished, so that the next step starts new ones."""
+        self.games.abandon(which)
+        self.done |= which
+        self.any_done = bool(self.done.any())
 
     def prepare(self, observations: Array) -> None:
         if self.role == "follower":

@@ -1,6 +1,7 @@
 """A batch of games as a native Gymnasium vector environment. It plays just as a SyncVectorEnv of single ones would."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -11,42 +12,83 @@ from ..game.compiled import Array
 from ..game.errors import MapTaskError
 from ..game.settings import Role
 from .hall import Hall, Partners
-from .options import DEFAULT_PARTNER, METADATA
+from .options import DEFAULT_PARTNER, check_seed, new_metadata, refuse_reset_options
+
+
+def vector_metadata(mode: AutoresetMode = AutoresetMode.NEXT_STEP) -> dict[str, Any]:
+    return new_metadata(autoreset_mode=mode, render_modes=["rgb_array", "ansi"])
 
 
 class MapTaskVectorEnv(VectorEnv):
-    metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": ["rgb_array", "ansi"]}
+    """An episode is truncated after `max_episode_steps`, if that is given."""
 
-    def __init__(self, role: Role, partners: Partners, num_envs: int = 1, **options: Any) -> None:
-        self.hall, self.num_envs = Hall(role, partners, num_envs, **options), num_envs
-        self.render_mode = self.hall.render_mode
+    metadata = vector_metadata()
+
+    def __init__(
+        self,
+        role: Role,
+        partners: Partners,
+        num_envs: int = 1,
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **options: Any,
+    ) -> None:
+        # Gymnasium's own `make` takes -1 for no limit.
+        self.limit = None if max_episode_steps == -1 else max_episode_steps
+        if self.limit is not None and not (isinstance(self.limit, Integral) and self.limit > 0):
+            raise MapTaskError(f"max_episode_steps is a whole number from 1 up, not {max_episode_steps!r:.60}")
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        at_once = self.autoreset_mode == AutoresetMode.SAME_STEP
+        self.hall, self.num_envs = Hall(role, partners, num_envs, at_once, **options), num_envs
+        if self.autoreset_mode == AutoresetMode.DISABLED or (
+            at_once and (self.limit or self.hall.observation != "numbers")
+        ):
+            raise MapTaskError(
+                "a batch resets on the next step, or with numbers and no max_episode_steps on the same one: "
+                "for anything else, use vectorization_mode='sync'"
+            )
+        self.render_mode, self.metadata = self.hall.render_mode, vector_metadata(self.autoreset_mode)
         self.single_observation_space, self.single_action_space = self.hall.spaces
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
+        self.steps, self.truncated = np.zeros(num_envs, int), np.zeros(num_envs, bool)
 
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """Game i gets `seed` + i, or its own from a list."""
+        """Game i gets `seed` + i, or its own from a list. With None, a game starts its next episode."""
         if options and "reset_mask" in options:
             raise MapTaskError("games reset themselves as they end: reset_mask is not supported")
-        if seed is None and not self.hall.started:
-            seed = int(self.np_random.integers(2**62))
-        elif isinstance(seed, int):
-            super().reset(seed=seed)
-        seeds = None if seed is None else np.array(seed) if np.ndim(seed) else seed + np.arange(self.num_envs)
+        refuse_reset_options(options)
+        seeds: Any = [None] * self.num_envs if seed is None else seed
+        if not np.ndim(seeds):
+            super().reset(seed=(first := check_seed(seed)))
+            seeds = range(first, first + self.num_envs)
+        self.steps[:] = self.truncated[:] = 0
         return self.hall.reset(seeds), {}
 
     def step(self, actions: Array) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
+        if self.limit and self.truncated.any():
+            self.hall.cut_short(self.truncated)
         observations, rewards, done, costs = self.hall.step(actions)
-        info = {"cost_per_leg": costs, "_cost_per_leg": done.copy()} if done.any() else {}
-        return observations, rewards, done, np.zeros_like(done), info
+        if self.limit:
+            self.steps += 1
+            self.truncated = self.steps >= self.limit
+            self.steps[done | self.truncated] = -1  # the next step only resets
+        return observations, rewards, done, self.truncated.copy(), self.info(done, costs) if done.any() else {}
+
+    def info(self, done: Array, costs: Array) -> dict[str, Any]:
+        """Gymnasium marks the games for which an entry holds with a mask under the same name, after an underscore."""
+        info = {"cost_per_leg": costs, "_cost_per_leg": done.copy()}
+        if not self.hall.at_once:
+            return info
+        final = np.full(self.num_envs, None)
+        for i in np.flatnonzero(done):
+            final[i] = np.zeros(len(self.hall.learner.names), np.float32)  # nothing follows the end of an episode
+        return {"final_obs": final, "_final_obs": done.copy(), "final_info": info, "_final_info": done.copy()}
 
     def render(self) -> tuple[Any, ...] | None:
         return tuple(self.hall.show(self.render_mode)) if self.render_mode else None
-
-    def close_extras(self, **options: Any) -> None:
-        self.hall.close()
 
 
 class GiverVectorEnv(MapTaskVectorEnv):

@@ -1,9 +1,10 @@
 """Both roles at once, as a PettingZoo environment in which giver and follower take turns."""
 
+import warnings
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
-from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Discrete, Space
 
 from ..agents.follower_senses import SteeredFollower
@@ -11,10 +12,12 @@ from ..agents.giver_senses import SteeredSpeaker
 from ..agents.match import Match
 from ..game.errors import not_installed
 from ..game.games import Games
-from .display import Display, observation_space
-from .options import METADATA, check_action, read_options
+from ..game.settings import Settings
+from .display import Display
+from .options import check_action, check_started, new_metadata, read_options, refuse_reset_options
 from .single import Rendered
-from .table import LEARNERS, Seat
+from .spaces import observation_space
+from .table import LEARNERS, Seat, next_episodes
 
 try:
     from pettingzoo import AECEnv
@@ -25,7 +28,7 @@ except ModuleNotFoundError as error:
 class MapTaskAECEnv(Rendered, AECEnv):
     """The roles share each reward, which comes with the follower's turn. An observation changes on its role's turn."""
 
-    metadata = METADATA | {"name": "maptask_v0", "is_parallelizable": False}
+    metadata = new_metadata(name="maptask_v0", is_parallelizable=False)
 
     def __init__(self, observation: str = "numbers", render_mode: str | None = None, **options: Any) -> None:
         super().__init__()
@@ -34,7 +37,7 @@ class MapTaskAECEnv(Rendered, AECEnv):
         self.seats: dict[str, Seat] = {role: Seat(role, self.match) for role in LEARNERS}
         self.displays = {role: Display(seat, 0) for role, seat in self.seats.items()}
         self.observation, self.render_mode, self.display = observation, render_mode, self.displays["follower"]
-        self.possible_agents, self.seeded = list(self.seats), False
+        self.possible_agents, self.metadata, self.started = list(self.seats), deepcopy(self.metadata), False
         self.agents: list[str] = []
         self.observation_spaces = {
             role: observation_space(observation, each.learner) for role, each in self.seats.items()
@@ -48,11 +51,11 @@ class MapTaskAECEnv(Rendered, AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        if seed is None and self.seeded:
-            self.match.restart(np.array([0]))
-        else:
-            self.match.start(int(np.random.default_rng().integers(2**62)) if seed is None else seed, [0])
-        self.agents, self.seeded = list(self.possible_agents), True
+        if options:  # PettingZoo requires that options we have never heard of are let through
+            refuse_reset_options(options.keys() & Settings.model_fields.keys())
+            warnings.warn(f"reset() takes no options, so {', '.join(map(repr, options))} did nothing", stacklevel=2)
+        self.match.start(*next_episodes(self.match.games, [seed], self.started))
+        self.agents, self.started, self.cost, self.legs = list(self.possible_agents), True, 0.0, 0
         self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
         self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in range(2))
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
@@ -66,13 +69,13 @@ class MapTaskAECEnv(Rendered, AECEnv):
             self.render()
 
     def observe(self, agent: str) -> Any:
+        check_started(self.started)
         if self.observation == "numbers":
             return self.numbers[agent][0].copy()
         return self.displays[agent].show(self.observation)
 
     def step(self, action: int | None) -> None:
-        if not self.agents:
-            raise ResetNeeded("call reset() before the first step(), and after an episode ends")
+        check_started(bool(self.agents))
         agent, games, reward = self.agent_selection, self.match.games, 0.0
         if self.terminations[agent]:
             return self._was_dead_step(action)
@@ -82,8 +85,15 @@ class MapTaskAECEnv(Rendered, AECEnv):
         else:
             ended, reward = self.match.answer(), games.rewards.item()
             if ended:
-                self.match.turn_page()
-                self.terminations = dict.fromkeys(self.agents, bool(games.over[0]))
+                self.end_map()
         self._cumulative_rewards[agent], self.rewards = 0.0, dict.fromkeys(self.agents, reward)
         self._accumulate_rewards()
         return self.pass_to("follower" if agent == "giver" else "giver")
+
+    def end_map(self) -> None:
+        games = self.match.games
+        self.cost, self.legs = self.cost + games.referees["cost"].item(), self.legs + games.givers["leg_count"].item()
+        self.match.turn_page()
+        if games.over[0]:
+            self.terminations = dict.fromkeys(self.agents, True)
+            self.infos = {agent: {"cost_per_leg": self.cost / self.legs} for agent in self.agents}

@@ -4,9 +4,7 @@ State lives in NumPy structured arrays, one record a game. A record reaches comp
 kernels read `view.sheet.at[i]` at no cost and allocate nothing. A point is a complex number x + yj.
 """
 
-import hashlib
 import os
-import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from functools import cache
@@ -18,7 +16,10 @@ import numpy as np
 import platformdirs
 from llvmlite import ir
 from numba.core import cgutils, event
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic, register_jitable
+
+from .sources import fingerprint
 
 type Array = np.ndarray
 type Record = Any  # one element of a structured array
@@ -26,44 +27,48 @@ type Record = Any  # one element of a structured array
 # A 64-bit integer. Numba compiles a helper anew for each narrower type that it is passed: this stops that.
 whole: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
-CONSTANTS = [Path(__file__).parent / name for name in ("lexicon.toml", "wildlife/recognition.safetensors")]
+# The data files that kernels hold as constants.
+CONSTANTS = tuple(Path(__file__).parent / name for name in ("lexicon.toml", "wildlife/recognition.safetensors"))
 
 # Nothing here allocates, so reference counting (_nrt) would only slow both compiling and running.
 OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 @cache
-def digest_of(data: Path) -> bytes:
-    return hashlib.sha256(data.read_bytes()).digest()
-
-
-@cache
-def digest(source: Path) -> bytes:
-    """A hash of a source file and all that it imports from this package, with the data that kernels hold."""
-    text = source.read_bytes()
-    parts = [text, *(digest_of(path) for path in CONSTANTS)]
-    for dots, module, name in re.findall(r"^from (\.+)([\w.]*) import (\w*)", text.decode(), re.MULTILINE):
-        parts.append(digest(source.parents[len(dots) - 1].joinpath(*(module or name).split(".")).with_suffix(".py")))
-    return hashlib.sha256(b"".join(parts)).digest()
-
-
-@cache
 def cache_folder(source: Path) -> Path | None:
     """Where a file's kernels are kept. Numba alone would miss a change in a callee or a constant elsewhere."""
-    folder = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("maptask")) / digest(source).hex()[:16]
+    folder = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("maptask")) / fingerprint(source, CONSTANTS)
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     return folder if os.access(folder, os.W_OK) else None
 
 
+class MendingCache(FunctionCache):
+    """Numba's cache, except that a file damaged by a power cut is compiled again, and a full disk is no error."""
+
+    def load_overload(self, *arguments: Any) -> Any:
+        try:
+            return super().load_overload(*arguments)
+        except Exception:  # unpickling damaged bytes can raise nearly anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(*arguments)
+
+
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, so that batches can run on threads."""
-    folder = cache_folder(Path(function.__code__.co_filename))
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        return numba.njit(nogil=True, cache=folder is not None, **OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = theirs
+    compiled = numba.njit(nogil=True, **OPTIONS)(function)
+    if folder := cache_folder(Path(function.__code__.co_filename)):
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            compiled._cache = MendingCache(function)
+        finally:
+            numba.config.CACHE_DIR = theirs
+    return compiled
 
 
 def helper[Function: Callable[..., Any]](function: Function) -> Function:

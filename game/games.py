@@ -31,7 +31,6 @@ class Games:
         self.followers = np.zeros(count, follower_type(room))
         self.lines = np.zeros((count, 2 * MAX_STROKE + 64), rules.MARK)
         self.drafts, self.recipes = np.zeros(1, DRAFT), recipe_for(settings)
-        self.over, self.rewards = self.referees["over"], self.referees["reward"]
         if pair:
             self.lay(pair)
 
@@ -42,6 +41,16 @@ class Games:
 
     def __len__(self) -> int:
         return len(self.referees)
+
+    # A view that was kept in an attribute would come apart from its array when a game is copied or pickled.
+
+    @property
+    def over(self) -> Array:
+        return self.referees["over"]
+
+    @property
+    def rewards(self) -> Array:
+        return self.referees["reward"]
 
     @property
     def finished(self) -> Array:
@@ -60,6 +69,11 @@ class Games:
         """Deal the next map wherever one has ended and the episode has not."""
         rules.call_next_maps(self.referees, self.settings.maps)
         self.deal()
+
+    def abandon(self, which: Array) -> None:
+        """End the maps of the games that `which` picks out as they stand, with no more reward."""
+        for states in (self.referees, self.givers, self.followers):
+            states["over"][which] = True
 
     def deal(self) -> None:
         if not self.fixed:

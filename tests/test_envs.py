@@ -1,5 +1,8 @@
 """One contract, for each role and each way of observing, through each library."""
 
+import copy
+import multiprocessing
+import pickle
 import warnings
 
 import gymnasium
@@ -7,7 +10,7 @@ import numpy as np
 import pytest
 from gymnasium import wrappers
 from gymnasium.error import ResetNeeded
-from gymnasium.utils.env_checker import check_env
+from gymnasium.utils.env_checker import check_env, data_equivalence
 from stable_baselines3 import PPO
 from stable_baselines3.common import env_checker
 from stable_baselines3.common.evaluation import evaluate_policy
@@ -50,11 +53,12 @@ def test_the_libraries_checkers_pass(name, observation, monkeypatch):
 
 @observations
 def test_pettingzoos_checkers_pass(zoo, observation):
-    from pettingzoo.test import api_test, seed_test
+    with warnings.catch_warnings(action="ignore"):  # they import parts of PettingZoo that it has deprecated
+        from pettingzoo.test import api_test, seed_test
 
     # Its advice does not suit two roles, known by name; and the follower has seen nothing before its first turn.
     warnings.filterwarnings(
-        "ignore", "We recommend agents|Agents have different|Observations are different|.*all zeros"
+        "ignore", "We recommend agents|Agents have different|Observations are different|.*all zeros|.*no options"
     )
     if observation != "text":  # its API test takes only arrays
         api_test(zoo(observation, **SHORT), 200)
@@ -98,11 +102,11 @@ def test_pettingzoo_plays_the_same_game(zoo):
     policies = {role: Policy.load(SHIPPED / role) for role in env.possible_agents}
     env.reset(seed=4)
     for agent in env.agent_iter():
-        observation, reward, done, *_ = env.last()
+        observation, reward, done, _, info = env.last()
         total += reward * (agent == "giver")
         env.step(None if done else policies[agent](observation))
-    assert total == pytest.approx(
-        play(gymnasium.make("MapTask/Giver-v0", follower="ppo", **SHORT), policies["giver"], 4)[0]
+    assert (total, info["cost_per_leg"]) == pytest.approx(
+        play(gymnasium.make("MapTask/Giver-v0", follower="ppo", **SHORT), policies["giver"], 4)
     )
 
 
@@ -153,3 +157,137 @@ def test_frames_show_the_game_moving(name):
     first = env.render()
     env.step(0)
     assert first.shape == (256, 256, 3) and (first != env.render()).any()
+
+
+copiers = pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+
+
+def outcomes(env, action, steps):
+    """Observations, rewards and endings, up to the end of a single environment's episode."""
+    found = []
+    while len(found) < steps and not (found and found[-1][2] is True):
+        found.append(env.step(action)[:3])
+    return found
+
+
+def same(one, other):
+    return all(np.array_equal(a, b) for pair in zip(one, other, strict=True) for a, b in zip(*pair, strict=True))
+
+
+@copiers
+@observations
+def test_a_copy_plays_on_just_as_its_original_does(name, observation, clone):
+    env = gymnasium.make(name, observation=observation, **SHORT)
+    unused = clone(env)
+    for each in (env, unused):
+        each.reset(seed=0)
+        outcomes(each, 3, 5)
+    twin = clone(env)
+    played = outcomes(env, 3, 999)
+    assert played[-1][2] and sum(reward for _, reward, _ in played) < 0
+    assert same(played, outcomes(twin, 3, 999)) and same(played, outcomes(unused, 3, 999))
+
+
+@copiers
+@pytest.mark.parametrize("partner", [{"follower": "interpreter"}, {"speaker": "oracle"}, {"speaker": "ppo,learn"}])
+def test_a_copy_has_its_own_partner(clone, partner):
+    env = gymnasium.make(f"MapTask/{'Giver' if 'follower' in partner else 'Follower'}-v0", **partner, **SHORT)
+    env.reset(seed=0)
+    outcomes(env, 0, 3)
+    twin = clone(env)
+    assert same(outcomes(env, 0, 999), outcomes(twin, 0, 999))
+
+
+@copiers
+def test_batches_copy_too(role, name, clone):
+    batch, vec_env = gymnasium.make_vec(name, 100, **SHORT), MapTaskVecEnv(role, 100, **SHORT)
+    for env in (batch, vec_env):
+        env.reset()
+        outcomes(env, actions := np.zeros(100, int), 3)
+        twin = clone(env)
+        played = outcomes(env, actions, 60)
+        assert same(played, outcomes(twin, actions, 60)) and any(done.any() for *_, done in played)
+
+
+@copiers
+def test_a_copy_of_pettingzoos_ends_with_the_same_cost(zoo, clone):
+    def last_info(env):
+        for _ in env.agent_iter(2000):
+            *_, done, _, info = env.last()
+            env.step(None if done else 0)
+        return info
+
+    env = zoo(**SHORT)
+    env.reset(seed=4)
+    twin = clone(env)
+    assert last_info(twin) == last_info(env) != {}
+
+
+@pytest.mark.parametrize("copied", [True, False])
+def test_text_comes_through_gymnasiums_worker_processes(copied):
+    options = {"observation": "text", **SHORT}
+    native = gymnasium.make_vec("MapTask/Giver-v0", 2, **options)
+    workers = gymnasium.make_vec("MapTask/Giver-v0", 2, "async", {"copy": copied}, **options)
+    assert tuple(workers.reset(seed=0)[0]) == native.reset(seed=0)[0]
+    assert tuple(workers.step([1, 2])[0]) == native.step([1, 2])[0]
+    workers.close()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_batch_that_has_been_stepped_works_in_a_forked_child():
+    batch = gymnasium.make_vec("MapTask/Giver-v0", 128)
+    batch.reset(seed=0)
+    batch.step(actions := np.zeros(128, int))
+    child = multiprocessing.get_context("fork").Process(target=batch.step, args=[actions], daemon=True)
+    child.start()
+    child.join(30)
+    assert child.exitcode == 0
+
+
+@pytest.mark.parametrize("limit", [7, 12])
+def test_a_batch_is_truncated_and_partly_seeded_just_as_single_envs_are(name, limit):
+    options = {"size": "short", "maps": 1, "max_episode_steps": limit}
+    envs = [gymnasium.make_vec(name, 6, mode, **options) for mode in ("vector_entry_point", "sync")]
+    for seed in (0, [1, None, None, 5, None, 0]):
+        assert np.array_equal(*(env.reset(seed=seed)[0] for env in envs))
+        ours, theirs = ([env.step(np.zeros(6, int))[:4] for _ in range(45)] for env in envs)
+        assert same(ours, theirs) and any(truncated.any() for *_, truncated in ours)
+    assert gymnasium.make_vec(name, 2).reset(seed=[1, None])[0].shape[0] == 2
+
+
+def test_options_that_a_reset_cannot_honour_are_refused(role, name):
+    for env in (gymnasium.make(name), gymnasium.make_vec(name, 2)):
+        with pytest.raises(MapTaskError, match="cannot change size"):
+            env.reset(options={"size": "short"})
+    with pytest.raises(MapTaskError, match="would do nothing"):
+        MapTaskVecEnv(role, 2).set_options({"colour": "red"})
+
+
+def test_nothing_renders_before_a_reset_and_no_metadata_is_shared(name):
+    for make in (gymnasium.make, gymnasium.make_vec):
+        one, other = (make(name, render_mode="rgb_array").unwrapped for _ in range(2))
+        with pytest.raises(ResetNeeded):
+            one.render()
+        one.metadata["render_modes"].clear()
+        assert other.metadata["render_modes"] and type(one).metadata["render_modes"]
+
+
+def test_pettingzoo_refuses_as_the_others_do(zoo):
+    with pytest.raises(ResetNeeded):
+        zoo(render_mode="ansi").render()
+    with pytest.raises(MapTaskError, match="cannot change size"):
+        zoo().reset(options={"size": "short"})
+    assert zoo().metadata is not zoo().metadata
+
+
+def test_a_keyword_that_torchrl_tries_gets_the_error_that_it_looks_for(name):
+    with pytest.raises(TypeError, match="unexpected keyword argument 'frameskip'"):
+        gymnasium.make(name, frameskip=1)
+
+
+def test_a_batch_can_reset_in_the_same_step_as_torchrl_needs(name):
+    native = gymnasium.make_vec(name, 4, autoreset_mode="SameStep", **SHORT)
+    singles = gymnasium.make_vec(name, 4, "sync", {"autoreset_mode": "SameStep"}, **SHORT)
+    native.reset(seed=0), singles.reset(seed=0)
+    steps = [[env.step(np.zeros(4, int)) for _ in range(90)] for env in (native, singles)]
+    assert data_equivalence(*steps) and any("final_obs" in info for *_, info in steps[0])
