@@ -14,7 +14,7 @@ from .meaning import TRUE_ENOUGH, Scene
 from .planner import Planner
 from .protocol import Memory, Speaker
 
-ASIDES = ("ask", "tell", "yes", "greet", "unclear", "check", "which_side", "which_way", "how_far")
+ASIDES = ("ask", "tell", "yes", "greet", "unclear", "check", "which_side", "which_way", "how_far", "ending")
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,8 @@ class Answering(Speaker):
             fits = Scene.on_sheet(view, self.lexicon).weigh(act.landmarks[0])
             meant = list(self.meant(views, memory, 0) or passed_by(leg))
             return Act(kind="yes" if fits[meant if act.kind == "check" else np.s_[:]].max() > TRUE_ENOUGH else "no")
+        if act.kind == "ending":
+            return Act(kind="yes" if standing.stop else "no")
         if act.kind == "which_side" and standing.side:
             return Act(kind="add", side=standing.side)
         if act.kind in ("which_side", "which_way", "how_far"):

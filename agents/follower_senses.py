@@ -5,7 +5,7 @@ import numpy as np
 from ..game.compiled import Array, Record, helper, kernel, put, whole
 from ..game.geometry import BETWEEN, COMPASS, scaled
 from ..game.lexicon import CATEGORY, COLOUR, HIDDEN, SLOTS
-from .followers import ALONG, ASK_NAME, RESPONSES, SURE, Listener, listen, respond_all
+from .followers import ALONG, RESPONSES, SURE, Listener, listen, respond_all
 from .protocol import Memory, Steered
 from .resolver import CANDIDATES, best_guess, fit_travel, lead, passing_point, perceive
 
@@ -76,7 +76,7 @@ def sense_all(views: Array, minds: Array, histories: Array, rows: Array) -> None
 def adopt(views: Array, minds: Array, histories: Array, actions: Array) -> None:
     for i in range(len(views)):
         mind, reading = minds[i], minds[i].reading
-        if not views[i].over and mind.response != ASK_NAME:
+        if not views[i].over and mind.response < RESPONSES:
             # Told to guess, it must draw: a learner that may ask for ever puts off every miss, and never starts.
             mind.response = best_guess(reading) if mind.pressed and actions[i] > ALONG else actions[i]
             colour = other = False

@@ -5,7 +5,7 @@ from pydantic import FiniteFloat
 from pydantic.dataclasses import dataclass
 
 from ..game.chance import jitter, logistic, mix, uniform
-from ..game.compiled import Array, Record, helper, kernel, prefetch, struct, upcoming
+from ..game.compiled import Array, Record, helper, kernel, prefetch, struct, upcoming, whole
 from ..game.convert import passed_by
 from ..game.geometry import BETWEEN
 from ..game.lexicon import CATEGORY, COLOUR, FIRST_BIRD, HIDDEN, IMAP, KIND, SLOTS
@@ -19,6 +19,7 @@ from ..game.turns import (
     INSTRUCT,
     NOT_FOUND,
     OKAY,
+    UNCLEAR,
     UNSEEN,
     WHAT_IS,
     WHICH,
@@ -36,7 +37,8 @@ from .surroundings import measure_likeness
 
 # Responses, by number. Those below ALONG draw past the candidate of that rank.
 ALONG, EXPLAIN, ASK_WHICH, DENY, ASK_AGAIN, RESPONSES = range(CANDIDATES, CANDIDATES + 6)
-ASK_NAME = RESPONSES  # no policy chooses this: any follower asks what a word means
+# No policy chooses these. Any follower asks what a name means, and says so if a turn had no instruction in it.
+ASK_NAME, PUZZLED = RESPONSES, RESPONSES + 1
 
 SURE = -4.0  # the lowest log odds that a follower gives to being astray
 TRAITS = struct(margin=float, doubt=float, remarks=float, mishears=float, wobble=float)
@@ -136,6 +138,9 @@ def respond(sheet: Record, stream: Record, mind: Record, response: int, reply: R
         add_act(turn, OKAY)
         if mind.listener.passed.landmark != NOBODY and uniform(stream) < mind.traits.remarks:
             remark(sheet, mind, mind.listener.passed, turn, response < 0)
+        mind.instruction.heading = mind.instruction.count = 0  # it is done, and must not be drawn twice
+    elif response == PUZZLED:
+        add_act(turn, UNCLEAR)
     elif response == ASK_NAME:
         question = add_act(turn, WHAT_IS)
         question.value, question.attribute = mind.species, min(1, mind.listener.taught[mind.species - FIRST_BIRD])
@@ -143,6 +148,14 @@ def respond(sheet: Record, stream: Record, mind: Record, response: int, reply: R
         ask(sheet, mind, turn)
     else:
         add_act(turn, WHICH if response == ASK_WHICH else NOT_FOUND if response == DENY else AGAIN)
+
+
+@helper
+def next_heeded(turn: Record, first: int) -> int:
+    """The position of the next act that is about where to go, or the turn's length if there is none."""
+    while first < turn.count and turn.acts[first].kind > GUESS and turn.acts[first].kind != DEFINE:
+        first += 1
+    return first
 
 
 @kernel
@@ -157,11 +170,13 @@ def listen(views: Array, minds: Array, replies: Array) -> None:
         if view.over:
             continue
         reply.turn.count = reply.stroke.count = 0
-        mind.listener.pen = view.pen
-        for j in range(heard.count):
-            hear_act(mind, heard.acts[j])
-            last = j + 1 == heard.count
-            if last or heard.acts[j + 1].kind == INSTRUCT:
+        mind.listener.pen, mind.response, mind.reading.count = view.pen, PUZZLED, 0
+        following = next_heeded(heard, whole(0))
+        while following < heard.count:
+            hear_act(mind, heard.acts[following])
+            following = next_heeded(heard, following + 1)
+            last = following == heard.count
+            if last or heard.acts[following].kind == INSTRUCT:
                 resolve(view.sheet, mind.listener, mind.instruction, mind.reading)
                 mind.response = decide(view.stream, mind)
                 wonder(view.sheet, mind)

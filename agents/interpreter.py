@@ -11,18 +11,20 @@ from typing import Any
 
 import numpy as np
 
-from ..game.acts import NAMES, POINTS, Act, Description, has_kind, pack, unpack
+from ..game.acts import POINTS, Act, Description, has_kind, pack, unpack
 from ..game.compiled import Array, Record, kernel
 from ..game.convert import passed_by
-from ..game.geometry import bearing, to_pairs
-from ..game.lexicon import PAGE, SLOTS, START, UNKNOWN, Lexicon, Value
+from ..game.geometry import to_pairs
+from ..game.lexicon import PAGE, START, UNKNOWN, Lexicon, Value
+from ..game.moves import read_stroke, stroke_in
 from ..game.record import Candidate
 from ..game.steps import amended
 from ..game.turns import REPLY
 from .followers import Listener
-from .meaning import MIDDLES, TRUE_ENOUGH, Scene
+from .meaning import MIDDLES, Scene
 from .protocol import Follower, Memory
-from .resolver import W_MISMATCH, perceive
+from .questions import QUESTIONS, answer_question, look_for, see
+from .resolver import W_MISMATCH
 from .sketch import sketch
 from .solo import FollowerView, SoloFollower
 from .surroundings import add_expectations
@@ -30,15 +32,6 @@ from .surroundings import add_expectations
 OKAY = Act(kind="okay")
 BANNED, LOST = -50.0, -1.0  # a candidate that was turned down; and the odds of a long jump, as people skip landmarks
 PRIOR = 8  # mentions, with the usual share of mistakes, that a giver's record starts from
-
-
-@kernel
-def see(views: Array, minds: Array) -> None:
-    """Make a sheet what this follower takes it to be."""
-    sheet = views[0].sheet
-    for slot in range(SLOTS):
-        for i in range(sheet.count):
-            sheet.values[slot, i] = perceive(sheet, minds[0].listener, i, slot)
 
 
 @kernel
@@ -81,7 +74,7 @@ class Reader:
         self.task: Task | None = None
         self.turns: list[list[Task]] = []  # the tasks drawn in each stroke
         self.postponed: list[Act] = []  # the rest of a line, until a question about its start is settled
-        self.course = 0j
+        self.course, self.asked_end = 0j, False
 
     @property
     def mind(self) -> Record:
@@ -125,22 +118,20 @@ class Reader:
         """Go by what a record says was drawn, where that is not what it has just drawn itself."""
         kept = self.before[: -1 if undone else None]
         own = [point for turn in self.turns[len(kept) :] for task in turn for point in task.stroke]
+        own = read_stroke(to_pairs(own), self.scene.size).tolist()  # as it would have been recorded
         if undone != self.undone or len(own) != len(stroke) or not np.allclose(own, stroke, atol=0.01):
             self.turns, self.task = kept + [[Task(OKAY, stroke=stroke)]] * bool(stroke), None
 
     def take(self, act: Act) -> list[Act]:
         """Returns the reply to one act."""
-        task, nearest = self.task, np.abs(self.scene.spots - self.pen).argsort().tolist()
+        task, asked_end, self.asked_end = self.task, self.asked_end, act.kind == "ending"
         asked = task if task and task.taken and not task.stroke else None
-        if act.is_about_map:
-            return self.look_for(act.landmarks[0])
-        if act.kind == "where":
-            side = NAMES["side"][bearing(self.pen - self.scene.spots[nearest[0]])]
-            return [Act(kind="tell", side=side, landmarks=(self.scene.identify(nearest[0], nearest[:5]),))]
-        if act.kind == "what":
-            return [Act(kind="tell", landmarks=(self.scene.identify(i),)) for i in nearest[:3]]
-        if act.kind in ("greet", "finish"):
-            return [act if act.kind == "greet" else OKAY]
+        if act.kind in QUESTIONS:
+            return answer_question(act, self.scene, self.pen)
+        if act.kind == "finish":
+            return [OKAY]
+        if asked_end and act.kind == "no":
+            return [Act(kind="which_way")]
         if act.kind == "back":
             self.task = None
             return [] if self.take_back() else [Act(kind="which_way")]
@@ -149,7 +140,7 @@ class Reader:
                 self.take_back()
             return self.attempt(Task(act))
         if task is None or (act.kind in ("yes", "guess") and task.stroke):
-            return [*(self.look_for(act.landmarks[0]) if act.landmarks else []), Act(kind="which_way")]
+            return [*(look_for(act.landmarks[0], self.scene, self.pen) if act.landmarks else []), Act(kind="which_way")]
         if task.stroke and not self.take_back():
             return [Act(kind="unclear")]
         if act.kind == "add" and not (asked and act.landmarks and act.landmarks[0].place == "mentioned"):
@@ -164,17 +155,6 @@ class Reader:
         if act.kind == "guess" and not task.taken:  # with nothing that fits, the heading is all there is to go by
             return self.attempt(Task(task.act.model_copy(update={"side": None, "landmarks": ()})))
         return self.attempt(task, settled=True)
-
-    def look_for(self, description: Description) -> list[Act]:
-        """Say whether it has such a landmark. If it does, "it" and "them" now mean that one."""
-        fits = self.scene.weigh(description)
-        best = int((fits - np.abs(self.scene.spots - self.pen) / self.scene.spacing / 4).argmax())
-        if fits[best] < TRUE_ENOUGH:
-            return [Act(kind="not_found")]
-        self.scene.mentioned = (best,)
-        seen, own = self.scene.objects[best], Act(kind="tell", landmarks=(self.scene.identify(best),))
-        hidden = [Act(kind="hidden", attribute=name) for name in description.attributes if seen.get(name, "") is None]
-        return [own, *hidden] if hidden else [Act(kind="yes"), own]
 
     def take_back(self) -> bool:
         """The rules rub out a whole stroke, and one a turn, so any earlier steps in it are drawn again."""
@@ -207,7 +187,7 @@ class Reader:
         found = task.taken and best[0]["score"] > self.mind["reading"]["nothing"]
         if OKAY in reply and found:
             self.learn(task)
-            stroke = self.replies[0]["stroke"]["points"][: self.replies[0]["stroke"]["count"]].tolist()
+            stroke = stroke_in(self.replies[0]).tolist()
             if act.side in ("around", "past", "until") or act.distance == "halfway":
                 stroke = sketch(act, self.pen, self.course, scene.spots[task.taken[0]], float(self.sheet["radius"]))
             return self.draw(task, stroke, reply[1:])
@@ -215,7 +195,7 @@ class Reader:
             task.taken = ()
             return [Act(kind="not_found")]
         asked = task.taken[0]
-        rivals = np.abs(scene.spots - scene.spots[asked]).argsort().tolist()
+        rivals = np.abs(scene.spots - scene.spots[asked]).argsort(stable=True).tolist()
         remarks = [each for each in reply if each.attribute and scene.objects[asked].get(each.attribute) == each.value]
         question = scene.identify(asked, rivals)
         echo = question.attributes.items() <= act.landmarks[0].attributes.items() and not question.place
@@ -281,8 +261,8 @@ class Interpreter(SoloFollower):
         return Desk(pen=shared["start"], arrays=arrays, follower=self.follower, lexicon=self.lexicon, **shared)
 
     def overrule(self, views: Array, memory: Memory, replies: Array) -> None:
-        acts, stroke = unpack(replies[0]["turn"], self.lexicon), replies[0]["stroke"]
-        memory["players"][0].adopt(has_kind(acts, "undo"), stroke["points"][: stroke["count"]].tolist())
+        undone = has_kind(unpack(replies[0]["turn"], self.lexicon), "undo")
+        memory["players"][0].adopt(undone, stroke_in(replies[0]).tolist())
 
     def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]] | None:
         reader = memory["players"][game]

@@ -5,13 +5,15 @@ from typing import cast
 
 import numpy as np
 
-from ..game.acts import Act, pack, unpack
+from ..game.acts import Act, unpack
 from ..game.compiled import Array
 from ..game.games import Games
 from ..game.maps import Point
+from ..game.moves import pack_reply, pack_turn
 from ..game.turns import REPLY, TURN
+from .planner import Planner
 from .protocol import Agent, Follower, Memory, Speaker
-from .solo import pack_reply
+from .questions import AnsweringFollower
 
 
 def blank_memory(agent: Agent, memory: Memory) -> Memory | None:
@@ -22,6 +24,8 @@ def blank_memory(agent: Agent, memory: Memory) -> Memory | None:
 class Match:
     def __init__(self, games: Games, speaker: Speaker, follower: Follower) -> None:
         self.games = games
+        if not isinstance(speaker, Planner) and "minds" in follower.memory(0):
+            follower = AnsweringFollower(follower)
         self.speaker = cast(Speaker, speaker.reading(games.lexicon))
         self.follower = cast(Follower, follower.reading(games.lexicon))
         self.speaker_memory, self.follower_memory = self.speaker.memory(len(games)), self.follower.memory(len(games))
@@ -53,20 +57,22 @@ class Match:
         self.speaker.begin(self.games.givers, self.speaker_memory)
         self.follower.begin(self.games.followers, self.follower_memory)
 
-    def give(self, instead: Sequence[Act] | None = None) -> None:
+    def give(self, instead: Sequence[Act] | None = None, words: int | None = None) -> None:
         """In a batch of one, other acts can be said `instead`: a person's, or those of a record."""
         games = self.games
         self.speaker.act(games.givers, self.speaker_memory, self.turns)
-        if instead is not None and unpack(self.turns[0], games.lexicon) != instead:
-            pack(instead, games.lexicon, self.turns[0])
-            self.speaker.overrule(games.givers, self.speaker_memory, self.turns)
+        if instead is not None:
+            differs = unpack(self.turns[0], games.lexicon) != instead
+            pack_turn(instead, words, games.lexicon, self.turns[0])
+            if differs:
+                self.speaker.overrule(games.givers, self.speaker_memory, self.turns)
         games.give(self.turns)
 
     def answer(self, instead: Sequence[Act] | None = None, stroke: Sequence[Point] = ()) -> int:
         """Returns the number of maps that have just ended. They stay as they are until `turn_page`."""
         self.follower.act(self.games.followers, self.follower_memory, self.replies)
         if instead is not None:
-            pack_reply(instead, stroke, self.games.lexicon, self.replies[0])
+            pack_reply(instead, stroke, self.games.page, self.games.lexicon, self.replies[0])
             self.follower.overrule(self.games.followers, self.follower_memory, self.replies)
         ended = self.games.answer(self.replies)
         self.speaker.observe(self.games.givers, self.speaker_memory)

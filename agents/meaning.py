@@ -17,6 +17,7 @@ from ..game.convert import landmarks_of
 from ..game.geometry import bearing, to_points
 from ..game.lexicon import Attributes, Lexicon, Value
 from ..game.maps import Landmark
+from ..game.reference import Reference
 from .resolver import ADJACENT, NEAR, W_CATEGORY, W_HIDDEN, W_MISMATCH
 
 # Where each place with a middle in it lies on the page, from -1 to 1.
@@ -102,6 +103,8 @@ class Scene:
         if description.relatum:
             related = self.fit_relation(str(description.relation)) + self.weigh(description.relatum)
             fits = fits + np.maximum(related.max(axis=-1), W_MISMATCH)
+        for denied in description.denied if isinstance(description, Reference) else ():
+            fits = fits + W_CATEGORY * (self.weigh(denied) > TRUE_ENOUGH + 1)
         return fits + self.fit_place(description.place, fits) if description.place else fits
 
     def seen(self, index: int) -> dict[str, Value]:

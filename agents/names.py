@@ -19,7 +19,7 @@ from .oracle import Oracle
 from .participant import Participant
 from .partners import PARTNERS, Mixed
 from .protocol import Follower, Speaker
-from .solo import SoloFollower, SoloSpeaker
+from .solo import Solo, SoloFollower, SoloSpeaker
 from .style import Style
 from .trained import SHIPPED, agent_for, load_policy
 from .utility import Utility
@@ -58,6 +58,16 @@ def configured(agent: Any, options: list[str]) -> Any:
             raise unknown("setting", key, settable)
         changes[key] = tuple(filter(None, value.split("+"))) if isinstance(getattr(agent, key), tuple) else value
     return replace(agent, **changes) if changes else agent
+
+
+def is_users(agent: object) -> bool:
+    """Whether an agent is a user's own code, which may fail, cost money to call, or be unsafe on threads."""
+    return not (agent.player if isinstance(agent, Solo) else type(agent)).__module__.startswith("maptask.")
+
+
+def check_learning(speaker: object, maps: int) -> None:
+    if maps == 1 and isinstance(speaker, LearningSpeaker):
+        raise MapTaskError("a speaker learns between maps, so learn would do nothing with one: give --maps 2 or more")
 
 
 def load_named(name: str, method: str, kind: str) -> Any:

@@ -118,10 +118,10 @@ class Participant(Planner):
 
 
 class Following(Follower):
-    """The same player in the other role: a `standard` follower that learns from what it hears."""
+    """The same player in the other role: a follower that also learns from what it hears."""
 
-    def __init__(self, player: Participant) -> None:
-        self.player, self.listener = player, Listener()
+    def __init__(self, player: Participant, listener: Follower | None = None) -> None:
+        self.player, self.listener = player, listener or Listener()
 
     def memory(self, count: int) -> Memory:
         return self.listener.memory(count) | {"trusts": np.ones(count, TRUST)}

@@ -38,6 +38,10 @@ class Agent(ABC):
     def overrule(self, views: Array, memory: Memory, turns: Array) -> None:  # noqa: B027
         """In a batch of one, `turns` is being taken in place of what `act` has just written."""
 
+    def own_words(self, memory: Memory, game: int) -> str | None:
+        """The text of its last turn, if it words its own."""
+        return None
+
     def reading(self, lexicon: Lexicon) -> Agent:
         """This agent, for maps whose codes mean what `lexicon` says. Compiled agents only compare codes."""
         return self

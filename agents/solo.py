@@ -1,20 +1,20 @@
 """Users' own agents: a plain class that plays one game, lifted to the batched protocol."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 
-from ..game.acts import NAMES, Act, Heading, Side, check_turn, pack, unpack
+from ..game.acts import NAMES, Act, Heading, Side, unpack
 from ..game.compiled import Array, Record
 from ..game.convert import landmarks_of, legs_of, passed_by, route_of
 from ..game.errors import MapTaskError, blaming
-from ..game.geometry import resampled, to_pairs, to_points
+from ..game.geometry import to_pairs
 from ..game.lexicon import IMAP, Lexicon
 from ..game.maps import Landmark, Point
+from ..game.moves import Move, check_text, pack_reply, pack_turn, unread_words
+from ..game.parser import understand
 from ..game.settings import Role
-from ..game.turns import MAX_STROKE
 from .protocol import Agent, Follower, Memory, Speaker
 
 
@@ -56,19 +56,17 @@ class FollowerView(View):
     pen: Point
 
 
-def pack_reply(acts: Sequence[Act], stroke: object, lexicon: Lexicon, reply: Record) -> None:
-    """Write a follower's turn into a REPLY record. A stroke with too many points is thinned evenly."""
-    check_turn(acts, "follower")
-    try:
-        points = to_points(stroke)
-    except TypeError, ValueError:
-        raise MapTaskError(f"a stroke is a list of (x, y) points, not {stroke!r:.60}") from None
-    if not np.isfinite(points).all():
-        raise MapTaskError("a stroke has a point that is not a finite number")
-    if len(points) > MAX_STROKE:
-        points = resampled(points, MAX_STROKE)
-    pack(acts, lexicon, reply["turn"])
-    reply["stroke"]["count"], reply["stroke"]["points"][: len(points)] = len(points), points
+def as_move(answer: Any, role: Role) -> Move:
+    """What a player's `act` returned: a Move, a giver's list of acts, or a follower's acts and stroke."""
+    if isinstance(answer, Move):
+        if role == "giver" and len(answer.stroke):
+            raise MapTaskError("only the follower draws")
+        return answer
+    if role == "giver":
+        return Move(answer)
+    if isinstance(answer, tuple) and len(answer) == 2:
+        return Move(answer[0], stroke=answer[1])
+    raise MapTaskError(f"a follower's act returns (acts, stroke) or a Move, not {answer!r:.60}")
 
 
 @dataclass(frozen=True)
@@ -83,7 +81,7 @@ class Solo(Agent):
 
     def memory(self, count: int) -> Memory:
         players = np.fromiter((self.player() for _ in range(count)), object, count)
-        return {"players": players, "views": np.full(count, None)}
+        return {"players": players, "views": np.full(count, None), "texts": np.full(count, None)}
 
     def begin(self, views: Array, memory: Memory) -> None:
         for i in np.flatnonzero(views["turn"] == 0):
@@ -98,6 +96,19 @@ class Solo(Agent):
 
     def look(self, view: Record, **shared: Any) -> View:
         raise NotImplementedError
+
+    def own_words(self, memory: Memory, game: int) -> str | None:
+        return memory["texts"][game]
+
+    def ask(self, role: Role, memory: Memory, game: int) -> Move:
+        """A player's next move, with its acts read from its text if it gives none."""
+        view = memory["views"][game]
+        move = as_move(memory["players"][game].act(view), role)
+        text = memory["texts"][game] = None if move.text is None else check_text(move.text)
+        if text is not None and not move.acts:
+            said, wildlife = (acts for _, acts in view.dialogue), any(each.look for each in view.landmarks)
+            move = replace(move, acts=understand(text, self.lexicon, role, list(said), wildlife))
+        return move
 
 
 class SoloSpeaker(Solo, Speaker):
@@ -116,12 +127,11 @@ class SoloSpeaker(Solo, Speaker):
         return GiverView(route=to_pairs(route_of(view)), legs=legs, **shared)
 
     def act(self, views: Array, memory: Memory, turns: Array) -> None:
-        for i in np.flatnonzero(~views["over"]):
+        for i in np.flatnonzero(~views["over"]).tolist():
             with blaming(self.player.__name__):
-                acts = memory["players"][i].act(memory["views"][i])
-                check_turn(acts, "giver")
-                pack(acts, self.lexicon, turns[i])
-            memory["views"][i].dialogue.append(("giver", list(acts)))
+                move = self.ask("giver", memory, i)
+                pack_turn(move.acts, unread_words(move.acts, move.text), self.lexicon, turns[i])
+            memory["views"][i].dialogue.append(("giver", list(move.acts)))
 
     def observe(self, views: Array, memory: Memory) -> None:
         for i, (player, seen) in enumerate(zip(memory["players"], memory["views"], strict=True)):
@@ -140,13 +150,11 @@ class SoloFollower(Solo, Follower):
         return FollowerView(pen=shared["start"], **shared)
 
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
-        for i in np.flatnonzero(~views["over"]):
+        for i in np.flatnonzero(~views["over"]).tolist():
             seen = memory["views"][i]
             seen.pen = to_pairs([views[i]["pen"]])[0]
             seen.dialogue.append(("giver", unpack(views[i]["heard"], self.lexicon)))
             with blaming(self.player.__name__):
-                answer = memory["players"][i].act(seen)
-                if not (isinstance(answer, tuple) and len(answer) == 2):
-                    raise MapTaskError(f"a follower's act returns (acts, stroke), not {answer!r:.60}")
-                pack_reply(answer[0], answer[1], self.lexicon, replies[i])
-            seen.dialogue.append(("follower", list(answer[0])))
+                move = self.ask("follower", memory, i)
+                pack_reply(move.acts, move.stroke, complex(views[i]["sheet"]["size"]), self.lexicon, replies[i])
+            seen.dialogue.append(("follower", list(move.acts)))

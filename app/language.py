@@ -20,7 +20,9 @@ def resolve(file: Path, /, *, as_json: JsonOption = False) -> None:
     trials = corpus.read_trials(file, corpus.Heard)
     choices = list(zip(trials, corpus.resolve(trials), strict=True))
     if not as_json:
-        return print_table(str(file), ("id", "text", "choice"), [(str(t.id), t.text, str(c)) for t, c in choices])
+        return print_table(
+            str(file), ("id", "text", "choice"), [(str(t.id), t.text, "" if c is None else str(c)) for t, c in choices]
+        )
     for trial, choice in choices:
         print_json({"id": trial.id, "choice": choice})
     return None
@@ -44,6 +46,9 @@ def describe(file: Path, /, *, fit: Path, as_json: JsonOption = False) -> None:
     trials, examples, rows = read_trials(file, Referent), read_trials(fit, Described), []
     with blaming(fit):
         model = Habits(examples)
+    for label in model.labels:
+        if all(trial.value(label) is None for trial in examples):
+            warn(f"{fit}: the label {label!r} names no attribute of any target, so it is never said")
     for trial in trials:
         if not any(trial.value(label) for label in model.labels):
             raise MapTaskError(f"{file}: trial {trial.id} has none of the attributes that {fit} mentions")

@@ -58,7 +58,7 @@ def play(
     record
         The folder for the game's record. Left out, it is in your data folder.
     """
-    from ..agents.names import LEARN
+    from ..agents.names import LEARN, check_learning, make_speaker
     from ..lab.profiles import Profile
     from ..lab.session import PERSON, Session, check_players
     from ..lab.warmup import warm_up
@@ -74,6 +74,8 @@ def play(
     if role == "giver" and wildlife:
         raise MapTaskError("in wildlife only the speaker knows the species, so you cannot give: leave out --role")
     check_players(*players, kept)
+    if role == "follower" and not kept:  # a profile would keep the lesson for the next game
+        check_learning(make_speaker(players[0]), chosen.maps)
     records, sessions = record or own_records(), list[Session]()
     drawn = secrets.randbelow(10**9) if seed is None else seed
 

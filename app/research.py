@@ -23,6 +23,7 @@ from .terminal import (
     print_json,
     print_table,
     progress_bar,
+    warn,
 )
 
 type PlotOption = Annotated[
@@ -33,6 +34,10 @@ type PlotOption = Annotated[
     ),
 ]
 COMPARED = {"cost_per_leg": ".3f", "regret": ".3f", "miss_rate": ".3f", "words_per_leg": ".2f", "turns_per_leg": ".2f"}
+
+
+def figure(estimate: object, measure: str) -> str:
+    return format(estimate, COMPARED[measure]) if estimate else ""
 
 
 def plot_file(chosen: Path | None, stem: str, as_json: bool) -> Path | None:
@@ -72,12 +77,12 @@ def simulate(
 
     settings, pair = choose_maps(settings, file)
     with progress_bar("Playing", episodes) as progress:
-        summary = play(speaker + LEARN * learn, follower, episodes, settings, seed, pair, record, progress)
+        summary = play(speaker + LEARN * learn, follower, episodes, settings, seed, pair, record, progress, warn)
     if as_json:
         return print_json(summary.to_dict())
     rows = [(name.replace("_", " "), f"{each:.3f}") for name, each in summary.measures.items()]
     rows.append(("colour rate by map", " ".join(f"{rate:.2f}" for rate in summary.rates())))
-    note = f"± is half a 95% interval over {counted(episodes, 'episode')}."
+    note = f"± is half a 95% interval over {counted(episodes - len(summary.failures), 'episode')}."
     return print_table(f"{speaker} with {follower}", ("measure", "mean"), rows, note)
 
 
@@ -114,15 +119,20 @@ def compare(
     worlds = worlds or ((settings.world,) if file or "world" in settings.model_fields_set else ("imap", "varied"))
     (settings, pair), plot = choose_maps(settings, file), plot_file(out, "compare", as_json)
     with progress_bar("Playing", episodes * len(worlds) * len(followers)) as progress:
-        results = play(speakers, followers, worlds, episodes, settings, seed, progress, pair)
+        results = play(speakers, followers, worlds, episodes, settings, seed, progress, pair, warn)
     if plot:
         write_new(plot, plot_comparison(results, plot.suffix))
     keys = ("world", "follower", "speaker")
     if as_json:
-        return print_json([dict(zip(keys, key, strict=True)) | each.to_dict() for key, each in results.items()])
+        named = ((dict(zip(keys, key, strict=True)), each.to_dict()) for key, each in results.items())
+        return print_json([names | {"regret": None} | measures for names, measures in named])
     for (world, follower), group in groupby(results.items(), lambda each: each[0][:2]):
-        rows = [(key[2], *(f"{each.measures[name]:{spec}}" for name, spec in COMPARED.items())) for key, each in group]
-        print_table(f"With {follower}, in {world}", ("per leg", "cost", "regret", "misses", "words", "turns"), rows)
+        rows = [(key[2], *(figure(each.measures.get(name), name) for name in COMPARED)) for key, each in group]
+        note = (
+            None if any(row[2] for row in rows) else "For regret, add oracle to --speakers: it calls your follower too."
+        )
+        header = "per leg", "cost", "regret", "misses", "words", "turns"
+        print_table(f"With {follower}, in {world}", header, rows, note)
     return print(f"± is half a 95% interval over {counted(episodes, 'episode')}. The plot is {plot}.")
 
 

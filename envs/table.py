@@ -8,7 +8,7 @@ import numpy as np
 from ..agents.follower_senses import SteeredFollower
 from ..agents.giver_senses import SteeredSpeaker
 from ..agents.match import Match
-from ..agents.names import make_follower, make_speaker
+from ..agents.names import check_learning, make_follower, make_speaker
 from ..agents.protocol import Agent, Follower, Speaker, Steered
 from ..game.compiled import Array, kernel
 from ..game.games import Games
@@ -61,6 +61,7 @@ class Table(Seat):
     def __init__(self, role: Role, partner: str | Agent, count: int, settings: Settings) -> None:
         speaker = make_speaker(cast(Speaker, LEARNERS[role] if role == "giver" else partner))
         follower = make_follower(cast(Follower, partner if role == "giver" else LEARNERS[role]))
+        check_learning(speaker, settings.maps)
         super().__init__(role, Match(Games(count, settings), speaker, follower))
         self.games, self.seeded = self.match.games, False
         self.done, self.any_done = np.zeros(count, bool), False

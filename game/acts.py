@@ -18,7 +18,7 @@ from .turns import DISTANCES, LONG, MAX_ACTS, MAX_RELATA
 Kind = Literal[
     "instruct", "retry", "add", "guess", "okay", "which", "not_found", "hidden", "differs", "again", "undo",
     "ask", "tell", "yes", "no", "greet", "unclear", "where", "what", "back", "other", "finish",
-    "check", "which_side", "which_way", "how_far", "what_is", "define",
+    "check", "which_side", "which_way", "how_far", "what_is", "define", "ending",
 ]  # fmt: skip
 Diagonal = Literal["upper left", "upper right", "lower left", "lower right"]
 Heading = Literal["up", "down", "left", "right", "onward", Diagonal]
@@ -30,7 +30,7 @@ Place = Literal[
 Distance = Literal["tiny", "short", "medium", "long", "halfway"]
 Relation = Literal["next to", "above", "below", "left", "right", Diagonal, "in front of", "behind"]
 
-EITHER = ("ask", "tell", "yes", "no", "greet", "unclear")
+EITHER = ("ask", "tell", "yes", "no", "greet", "unclear", "ending")
 KINDS: dict[Role, tuple[str, ...]] = {
     "giver": ("instruct", "retry", "add", "guess", "where", "what", "back", "other", "finish", "define", *EITHER),
     "follower": (*get_args(Kind)[4:11], "check", "which_side", "which_way", "how_far", "what_is", *EITHER),

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -30,6 +30,16 @@ def read_text(path: Path, megabytes: int) -> str:
         return path.read_text("utf-8-sig")
 
 
+def sync_folder(folder: Path) -> None:
+    """Put a folder's list of names on the disk. Windows and some network drives cannot, and see to it themselves."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
     """A file to write, which then takes the path's place. That holds all or none of it, whenever the process dies."""
@@ -39,6 +49,7 @@ def drafting(path: Path) -> Iterator[Path]:
         with draft.open("ab") as file:
             os.fsync(file.fileno())
         draft.replace(path)
+        sync_folder(path.parent)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:

@@ -13,6 +13,7 @@ from .ink import FINE
 from .layout import DRAFT
 from .lexicon import IMAP
 from .maps import MapPair
+from .record import VERSION
 from .scoring import Score, route_deviation
 from .settings import Settings
 from .turns import MAX_STROKE
@@ -20,11 +21,14 @@ from .views import USUAL, follower_type, giver_type
 
 
 class Games:
-    """`count` games, on generated maps or all on one given `pair`. It never calls an agent."""
+    """`count` games, on generated maps or all on one given `pair`. It never calls an agent.
 
-    def __init__(self, count: int, settings: Settings, pair: MapPair | None = None) -> None:
+    `version` is that of the record whose rules apply.
+    """
+
+    def __init__(self, count: int, settings: Settings, pair: MapPair | None = None, version: int = VERSION) -> None:
         room = pair.room if pair else USUAL
-        self.settings, self.fixed = settings, pair
+        self.settings, self.fixed, self.version = settings, pair, version
         self.lexicon = pair.lexicon if pair else IMAP
         self.referees = np.zeros(count, rules.referee_type(room))
         self.givers = np.zeros(count, giver_type(room))
@@ -85,10 +89,17 @@ class Games:
 
     def answer(self, replies: Array) -> int:
         """Returns the number of maps that these replies ended."""
+        if self.version == 1:  # there, an undo passed over acknowledgements that drew nothing
+            self.lines["blanks"] = 0
         ended, longest = rules.answer(self.referees, self.givers, self.followers, self.lines, replies)
         if longest + MAX_STROKE > self.lines.shape[1]:
             self.lines = np.concatenate([self.lines, np.zeros_like(self.lines)], axis=1)
         return ended
+
+    @property
+    def page(self) -> complex:
+        """The size of the first game's page."""
+        return complex(self.followers["sheet"]["size"][0])
 
     def line(self, game: int = 0) -> Array:
         """What the follower has drawn."""

@@ -27,6 +27,7 @@ THING, UNKNOWN, PAGE, START = "thing", "unknown", "the page", "the start"
 DATA: dict[str, Any] = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
 WORDS: dict[str, int] = DATA["words"]
 BIRD_NAMES: list[str] = DATA["attributes"]["kind"]["species"]
+OTHER_COLOURS: list[str] = DATA["attributes"]["colour"]["others"]
 CATEGORIES: dict[str, dict[str, Any]] = DATA["categories"]
 
 
@@ -34,14 +35,15 @@ CATEGORIES: dict[str, dict[str, Any]] = DATA["categories"]
 class Lexicon:
     """The attributes of one kind of scene. The first is the head noun; a landmark's name is a value of it.
 
-    `domain` picks the words for it out of the vocabulary.
+    `domain` picks the words for it out of the vocabulary. `relations` are those of a corpus that the game lacks.
     """
 
     values: Mapping[str, tuple[Value, ...]]
     domain: str = "imap"
+    relations: tuple[str, ...] = ()
 
     def __hash__(self) -> int:
-        return hash((self.domain, *self.values.items()))
+        return hash((self.domain, self.relations, *self.values.items()))
 
     @cached_property
     def attributes(self) -> tuple[str, ...]:
@@ -61,7 +63,10 @@ class Lexicon:
     @cached_property
     def terms(self) -> Mapping[str, tuple[Value, ...]]:
         """All that has a code."""
-        return {**self.values, "category": (*self.values["category"], *self.covers)}
+        terms = {**self.values, "category": (*self.values["category"], *self.covers)}
+        return terms | (
+            {"colour": (*terms["colour"], *OTHER_COLOURS)} if self.domain == "imap" and "colour" in terms else {}
+        )
 
     def with_names(self, names: Iterable[str]) -> Lexicon:
         nouns = tuple(dict.fromkeys([*self.values["category"], *names]))

@@ -13,7 +13,7 @@ from .compiled import Array
 from .errors import MapTaskError, blaming, unknown
 from .files import read_text
 from .geometry import distances_along, inside, to_points
-from .lexicon import BIRD_NAMES, CATEGORIES, IMAP, Attributes, Lexicon, critical_values, respell
+from .lexicon import BIRD_NAMES, CATEGORIES, IMAP, OTHER_COLOURS, Attributes, Lexicon, critical_values, respell
 from .settings import Role
 from .species import INDIVIDUALS
 from .views import LARGE, USUAL, Room
@@ -77,6 +77,8 @@ class Landmark(Part):
         if category not in CATEGORIES:
             raise unknown("category", category, CATEGORIES)
         IMAP.encode(attributes)
+        if attributes.get("colour") in OTHER_COLOURS:
+            raise unknown("colour", attributes["colour"], IMAP.values["colour"])
         critical = CATEGORIES[category]["critical"]
         if attributes.keys() != {"category", "colour", critical}:
             raise MapTaskError(f"{category} have a colour and a {critical}: give those two attributes")

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from .acts import Act, Description, Kind, has_kind
+from .ending import settle_ending
 from .english import word_for
 from .guide import definitions
 from .lexicon import BIRD_NAMES, THING, Lexicon, Value
-from .phrases import describe, find_phrases, group, meanings
+from .phrases import find_phrases, meanings
 from .settings import Role
-from .steps import IT, Step, addition, amended, as_relation, instruction, steps_in
+from .steps import IT, Step, addition, amended, as_relation, instruction, standing_in, steps_in
 from .tokens import VOCABULARY, Token, entries, rewrite, split, tags, tokenise
 from .turns import MAX_ACTS
 
@@ -158,6 +159,8 @@ def parse(
         return acts
     if any(re.search(pattern, text, re.IGNORECASE) for pattern in VOCABULARY["misleading"]):
         return [UNCLEAR]
+    if role == "giver" and acts and not (acts := settle_ending(acts, text, tokens)):
+        return [UNCLEAR]
     if has_kind(acts, *QUESTIONS):  # "yes, but which one?" is no acknowledgement
         acts = [act for act in acts if act.kind != "okay"]
     if not acts and ("aside" in meanings(tokens, "k") or [each.word for each in tokens] == ["right"]):
@@ -168,9 +171,14 @@ def parse(
     return acts if 0 < len(acts) <= MAX_ACTS and understood else [UNCLEAR]
 
 
-def parse_description(text: str, lexicon: Lexicon) -> Description:
-    """A text that is all about one thing."""
-    return describe(group(tokenise(text, lexicon, "giver"), lexicon))
+def understand(
+    text: str, lexicon: Lexicon, role: Role, said: Sequence[Sequence[Act]], wildlife: bool = False
+) -> list[Act]:
+    """A typed turn's acts, in the light of the turns that have been `said` on this map."""
+    acts = parse(text, lexicon, role, standing_in(act for turn in said for act in turn))
+    if role == "giver" and said and has_kind(said[-1], "ending") and acts[0].kind == "yes":
+        return acts[1:] or [Act(kind="finish", stop=True)]
+    return among_birds(acts, text, lexicon) if role == "follower" and wildlife else acts
 
 
 def words_used(text: str, lexicon: Lexicon, role: Role) -> dict[Value, str]:

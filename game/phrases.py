@@ -61,9 +61,20 @@ def group(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Tok
     def other_sense(word: str, senses: list[Token]) -> Callable[[list[Token]], list[Token]]:
         return lambda run: senses if typed and senses and run[0].word == word else run
 
+    def preposition(run: list[Token]) -> list[Token]:
+        relation = {"on": "above", "in": "inside"}.get(run[0].word)
+        known = relation == "above" or relation in lexicon.relations
+        return [Token("s", relation)] if known and lexicon.domain != "imap" else run
+
+    def to_the_edge(run: list[Token]) -> list[Token]:
+        """ "Left to the end of the page" is "left to the left edge"."""
+        edge = [run[0], Token("g"), Token("T"), Token("l", run[0].meaning), Token("e", word="edge")]
+        return edge if typed and any(re.search("edge|end of", each.word) for each in run) else run
+
     rules: dict[str, Callable[[list[Token]], list[Token]]] = {
         r"(?<=[#1])(?<!T.)v(?![nv1])": other_sense("square", [Token("U", word="square")]),
         r"(?<=[nv1])i(?=Tv*[n1])": other_sense("on", [Token("s", "above")]),
+        r"(?<=[nv1!b])i(?=T?v*[n1])": preposition,
         r"(?<=[Tv])s(?![Tgr])": other_sense("circle", value("shape", ["round"])),
         r"T?[#1]?(?:&?#){0,2}U(?:&#(?!U))?": measured,
         r"(?<![vpltnr])1(?=v*n)": lambda run: value("number", [1]),  # "one bug", and not "the red one"
@@ -71,6 +82,7 @@ def group(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Tok
         "F[giT_]*l|lF|F": lambda run: value("orientation", meanings(run, "l")),
         r"[vn](?=[Tgrusltci])": lambda run: [Token("s", "around")] if run[0].word == "round" else run,
         ".+": lambda run: settle_right(run, typed),
+        r"[lcu]x?[gs]T?e(?:o?Tw|(?=[,.&]|$))": to_the_edge,
         r"(?<=[tlpec])oT?w|[ig]Tw": lambda run: [Token("e", word="page")] * (run[0].tag == "o"),  # "of the page"
         r"[ig]?T?(?:t?l|t|c{1,2})e*o": lambda run: [Token("s", nearest("side", meanings(run, "tlc")))],
         r"T(?![tlecp!vn1_ru])": lambda run: [Token("r")] * (run[0].word in POINTING),  # "that", on its own

@@ -13,14 +13,14 @@ from pydantic_core import from_json
 
 from .acts import Act, check_turn
 from .errors import MapTaskError, blaming
-from .files import check_size, vacant
+from .files import check_size, sync_folder, vacant
 from .lexicon import Attributes
 from .maps import MapPair, Point
 from .scoring import Count, Score
 from .settings import Role, Seed, Settings
 from .turns import MAX_STROKE
 
-MEGABYTES = 200
+VERSION, MEGABYTES = 2, 200
 LINE_ENDS = b"\n", b"\r"
 
 
@@ -54,7 +54,7 @@ class Enrolment(Entry):
 
 
 class Header(Entry):
-    format: Literal["maptask-record/1"] = "maptask-record/1"
+    format: Literal["maptask-record/1", "maptask-record/2"] = "maptask-record/2"
     started: datetime = Field(default_factory=lambda: datetime.now(UTC))
     speaker: str
     follower: str
@@ -64,6 +64,10 @@ class Header(Entry):
     episode: int
     remembered: bool = False  # the speaker started from a saved profile
     study: Enrolment | None = None
+
+    @property
+    def version(self) -> int:
+        return int(self.format.partition("/")[2])
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -99,6 +103,7 @@ class TurnEvent(Entry):
     role: Role
     acts: list[Act]
     text: str
+    words: int | None = Field(default=None, ge=1, le=2**14)  # what a giver's turn cost, if it could not be read
     stroke: list[Point] = Field(default=[], max_length=MAX_STROKE)
     meant: Indices | None = None  # by each description in the turn's instructions, where an agent or a click says so
     candidates: list[Candidate] | None = None  # that an agent follower weighed
@@ -147,12 +152,16 @@ class Recorder:
 
     @classmethod
     def create(cls, folder: Path, header: Header, stem: str, durable: bool = False) -> Self:
+        folders = [folder, *(each.parent for each in (folder, *folder.parents) if not each.exists())]
         folder.mkdir(parents=True, exist_ok=True)
         while True:
             recorder = cls(vacant(folder / f"{stem}.jsonl"), durable)
             with suppress(FileExistsError):  # another process was quicker
                 recorder.path.touch(exist_ok=False)
                 recorder.write(header)
+                if durable:  # the file's name, and those of any new folders, are kept apart from its content
+                    for each in folders:
+                        sync_folder(each)
                 return recorder
 
     def write(self, event: Header | Event) -> None:
@@ -211,6 +220,7 @@ class PlayedMap:
     namings: list[NamingEvent] = field(default_factory=list)
     resumed: set[int] = field(default_factory=set)  # the turns that came first after a break
     began: float = 0.0
+    version: int = VERSION  # of its record
 
 
 @dataclass
@@ -224,7 +234,7 @@ class Episode:
     def add(self, event: Event) -> None:
         current = self.maps[-1] if self.maps and self.maps[-1].score is None else None
         if isinstance(event, MapEvent) and not current:
-            self.maps.append(PlayedMap(event.map, began=event.time))
+            self.maps.append(PlayedMap(event.map, began=event.time, version=self.header.version))
         elif event.event == "shown" and current and not current.turns:
             current.began = event.time
         elif event.event == "resume" and self.maps:

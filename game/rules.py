@@ -14,7 +14,8 @@ from .views import Room
 
 TURNS_PER_LEG = 20  # a map ends here even if nobody has said STOP
 
-MARK = struct(at=np.complex128, stroke=np.int64)  # a point of the drawn line
+# A point of the drawn line. `blanks` counts the acknowledgements that drew nothing while the pen rested there.
+MARK = struct(at=np.complex128, stroke=np.int32, blanks=np.int32)
 
 
 @cache
@@ -71,7 +72,7 @@ def open_maps(referees: Array, givers: Array, followers: Array, lines: Array) ->
             referee.due = referee.over = referee.stopping = False
             referee.words = referee.turns = referee.agreed = 0
             referee.cost = 0.0
-            lines[i, 0].at, lines[i, 0].stroke = follower.start, 0
+            lines[i, 0].at, lines[i, 0].stroke, lines[i, 0].blanks = follower.start, 0, 0
             wipe(referee, follower)
 
 
@@ -115,20 +116,34 @@ def give(referees: Array, followers: Array, turns: Array) -> None:
 
 
 @helper
+def take_back(referee: Record, follower: Record, line: Array) -> int:
+    """Undo the last step, which is a stroke or an acknowledgement without one. Returns the points that are left."""
+    marks, last = referee.marks, line[referee.marks - 1]
+    referee.agreed = max(0, referee.agreed - 1)
+    if last.blanks:
+        last.blanks -= 1
+        return marks
+    while marks > 1 and line[marks - 1].stroke == last.stroke:
+        marks -= 1
+    wipe(referee, follower)
+    return marks
+
+
+@helper
+def on_page(value: float, extent: float) -> float:
+    return min(value, extent) if value > 0 else 0.0  # which holds for NaN too
+
+
+@helper
 def draw(referee: Record, giver: Record, follower: Record, line: Array, reply: Record) -> None:
-    """Rub out the last stroke if the reply says so, then add the new one. The line has no gaps."""
-    marks, size = referee.marks, follower.sheet.size
-    if has_act(reply.turn, UNDO):
-        last = line[marks - 1].stroke
-        while marks > 1 and line[marks - 1].stroke == last:
-            marks -= 1
-        referee.agreed = max(0, referee.agreed - 1)
-        wipe(referee, follower)
+    """Take back the last step if the reply says so, then add its stroke. The line has no gaps."""
+    marks = take_back(referee, follower, line) if has_act(reply.turn, UNDO) else referee.marks
     for j in range(reply.stroke.count):
-        at = reply.stroke.points[j]
-        line[marks].at = snap(complex(min(max(at.real, 0.0), size.real), min(max(at.imag, 0.0), size.imag)))
-        line[marks].stroke = referee.turns
+        at, size = reply.stroke.points[j], follower.sheet.size
+        line[marks].at = snap(complex(on_page(at.real, size.real), on_page(at.imag, size.imag)))
+        line[marks].stroke, line[marks].blanks = referee.turns, 0
         marks += 1
+    line[marks - 1].blanks += has_act(reply.turn, OKAY) and not reply.stroke.count
     if marks > referee.marks:
         trace(referee, giver, follower, line, marks)
 

@@ -15,12 +15,11 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from .english import word_for
-from .errors import MapTaskError
-from .lexicon import CATEGORIES, DATA, PAGE, START, THING, UNKNOWN, Lexicon, plural
+from .lexicon import CATEGORIES, DATA, OTHER_COLOURS, PAGE, START, THING, UNKNOWN, Lexicon, plural
+from .moves import check_text
 from .settings import Role
 
 VOCABULARY: dict[str, Any] = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
-LONGEST_LINE = 2000  # characters
 # The tag for each table of the vocabulary, and for each entry of its grammar. Besides these: n is a noun, v another
 # value, a an attribute's name, k a cue, _ an unknown word, and punctuation stands for itself.
 TABLES = {"heading": "u", "compass": "c", "lateral": "l", "vertical": "t", "side": "s", "place": "p", "distance": "x"}
@@ -81,12 +80,19 @@ def phrasebook(lexicon: Lexicon, role: Role) -> dict[Phrase, Token]:
     for word, token in values_of(lexicon):
         phrase, (_, value), noun = split(word), token.meaning, token.tag == "n"
         taken = book.get(phrase, token).meaning != token.meaning
+        if taken and value in OTHER_COLOURS and lexicon.domain == "imap":
+            continue  # a follower's "grey" is ink, and "white" may be short for a landmark's name
         if lexicon.domain != "imap" and value in DATA["general"]:
             book[phrase] = Token("1")
         elif not (noun and value in named and taken) or (len(phrase) > 1 and book[phrase].tag == "n"):
             book[phrase] = token
         elif value not in lexicon.covers:  # a landmark called "well" is one only after an article
             book |= {(article, *phrase): token for article in ("the", "a", "an")}
+    for name in lexicon.relations:
+        spellings = entries(VOCABULARY["relations"].get(name, name))
+        book |= {
+            split(each): Token("s", name, each) for each in spellings if book.get(split(each), Token("")).tag != "i"
+        }
     book.pop((), None)
     return book
 
@@ -109,8 +115,7 @@ def mend(word: str, known: list[str]) -> str:
 
 def tokenise(text: str, lexicon: Lexicon, role: Role, typed: bool = True) -> list[Token]:
     """Fillers are left out. Only `typed` text has its typos mended."""
-    if len(text) > LONGEST_LINE:
-        raise MapTaskError(f"a line has at most {LONGEST_LINE:,} characters, and this has {len(text):,}")
+    check_text(text)
     book, (longest, known) = phrasebook(lexicon, role), index_of(lexicon, role)
     words = tuple(
         mend(word, known) if typed and word.isalpha() and word not in longest else word for word in split(text)

@@ -1,24 +1,32 @@
 """A written dialogue: a turn a line, as `giver: ...` or `follower: ...`."""
 
 import re
-from difflib import get_close_matches
 from pathlib import Path
 
+from .acts import has_kind
 from .errors import MapTaskError, blaming
 from .files import read_text
+from .lexicon import IMAP
+from .moves import LONGEST_LINE
+from .parser import parse
 from .settings import ROLES, Role
-from .tokens import LONGEST_LINE
 
 type Transcript = list[tuple[Role, str]]
 MEGABYTES = 1
-TURN = re.compile(r"\s*(?:instruction )?(giver|follower|g|f)\s*[:\t|;,](.*)", re.IGNORECASE)
+STAMP = r"(?:[\[(]?[0-9][0-9:.,\s-]*[\])]?\s*)?"  # a time or a number, before or after the role
+TURN = re.compile(rf"\s*{STAMP}(?:instruction )?(giver|follower|g|f)\s*{STAMP}[:\t|;,](.*)", re.IGNORECASE)
+LABEL = re.compile(r"[\W\d]*(\w+)[^:>]{0,24}?(?:[:>]|\s[-–—]\s)")
+HEADINGS = "title date given time map maps pair session dialogue dialog transcript file study condition note notes"
 
 
-def is_mislabelled(line: str) -> bool:
-    """Such as "givr: ..." or "[00:01] giver - ...", which must not pass for a title."""
-    label = re.match(r"[\W\d]*(\w+)(?:\s*[:>\]]|\s+[-–—]\s)", line.lower())
-    names_both = all(role in line.lower() for role in ROLES)
-    return bool(label and get_close_matches(label[1], ROLES, cutoff=0.85)) and not names_both
+def is_title(line: str) -> bool:
+    """False for what may be a turn under another label, such as "A: ..." or "givr - ...", or under none."""
+    if all(role in line.lower() for role in ROLES):
+        return True
+    if label := LABEL.match(line.lower()):
+        return label[1] in HEADINGS.split()
+    acts = parse(line, IMAP, "giver", typed=False)
+    return not (len(line.split()) > 3 and has_kind(acts, "ask", "instruct"))
 
 
 def read_transcript(path: Path) -> Transcript:
@@ -30,8 +38,10 @@ def read_transcript(path: Path) -> Transcript:
                 raise MapTaskError(f"a line has at most {LONGEST_LINE:,} characters")
             if match := TURN.match(line):
                 turns.append(("giver" if match[1][0] in "gG" else "follower", match[2].strip()))
-            elif line.strip() and (turns or is_mislabelled(line)):
-                raise MapTaskError("start each turn with 'giver:' or 'follower:'")
+            elif line.strip() and (turns or not is_title(line)):
+                raise MapTaskError(
+                    "start each turn with 'giver:' or 'follower:'" + ", or remove this title" * (not turns)
+                )
     if not turns:
         raise MapTaskError(f"{path}: no line starts with 'giver:' or 'follower:'")
     return turns

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .compiled import Record, assign, clear, helper, struct
+from .compiled import Record, assign, clear, helper, struct, whole
 from .lexicon import CATEGORY, SLOTS, WORDS
 
 MAX_RELATA, MAX_ACTS, MAX_STROKE = 2, 8, 128
@@ -10,6 +10,7 @@ MAX_NODES = 2 * (1 + MAX_RELATA)
 
 # The giver's acts, then the follower's. `acts.py` says what each means.
 INSTRUCT, RETRY, ADD, GUESS, OKAY, WHICH, NOT_FOUND, UNSEEN, DIFFERS, AGAIN, UNDO = range(1, 12)  # and more, for people
+UNCLEAR = 17  # its `value`, if it has one, is the number of words that could not be read
 WHAT_IS, DEFINE = 27, 28  # in these, `value` is the species and `attribute` is the part
 NEXT_TO, ONWARD = 1, 5  # a relation, and the heading of an instruction that gives none
 DISTANCES = np.array([0, 4.0, 8.0, 13.0, 20.0, 30.0])  # units, for each word of distance; the last is "halfway"
@@ -69,6 +70,8 @@ def copy_turn(target: Record, source: Record) -> None:
 
 @helper
 def count_words(act: Record) -> int:
+    if act.kind == UNCLEAR and act.value:
+        return whole(act.value)
     words = W_GUESS * (act.kind == GUESS) + W_ASIDE * (act.kind > UNDO) + W_STOP * act.stop
     words += W_DEFINE * (act.kind == DEFINE)
     words += W_HEADING * (act.heading not in (0, ONWARD)) + W_SIDE * (act.side > 0) + W_DISTANCE * (act.distance > 0)

@@ -20,7 +20,7 @@ def without_ink(pair: MapPair) -> MapPair:
     """A generated map keeps nothing of what is hidden, so that is copied from the giver's nearest landmark."""
     landmarks, spots = [], to_points([each.at for each in pair.giver])
     for each in pair.follower:
-        near = [pair.giver[i].attributes for i in np.abs(spots - complex(*each.at)).argsort()]
+        near = [pair.giver[i].attributes for i in np.abs(spots - complex(*each.at)).argsort(stable=True)]
         shown = {
             name: value if value is not None else next((other[name] for other in near if name in other), None)
             for name, value in each.attributes.items()
@@ -51,7 +51,7 @@ def branch(episode: Episode, index: int, turn: int, speaker: str, ink: bool = Tr
     agents = answering(giver), make_follower(follower)
     session = Session(speaker, follower, Settings(maps=index + 1), header.seed, header.episode, pairs, agents=agents)
     session.relive(maps)
-    legs = [each.leg for each in mentions_of(played) if each.opens and each.turn <= turn]
+    legs = [each.leg for each in mentions_of(played) if each.opens and not each.unmatched and each.turn <= turn]
     if legs and isinstance(giver, Planner):  # a person may have taken several legs in a turn
         take_up(session.games.givers, session.match.speaker_memory["plans"], legs[-1] + (turn == len(played.turns)))
     while not session.over:

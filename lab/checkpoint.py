@@ -26,7 +26,7 @@ def restore(path: Path, model: PPO) -> tuple[int, list[dict[str, float]]]:
             about = json.loads(file.metadata()["maptask"])
             for key in file.keys():  # noqa: SIM118
                 group, name = key.split("/")
-                groups.setdefault(group, {})[name] = file.get_tensor(key)
+                groups.setdefault(group, {})[name] = file.get_tensor(key).clone()  # or the file stays mapped
         model.policy.load_state_dict(groups.pop("weights"))
         optimizer.load_state_dict(optimizer.state_dict() | {"state": {int(key): groups[key] for key in groups}})
         return about["updates"], about["rows"]

@@ -1,15 +1,24 @@
 """Speakers by followers by worlds, all on the same maps."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
 
-from ..agents.names import make_follower, make_speaker
+import numpy as np
+
+from ..agents.names import check_learning, is_users, make_follower, make_speaker
 from ..agents.oracle import Oracle
+from ..agents.protocol import Follower, Speaker
+from ..game.compiled import Array
+from ..game.errors import MapTaskError
 from ..game.maps import MapPair
 from ..game.settings import Settings, World
+from .estimate import Estimate
+from .failures import Failures
 from .plots import encode, panels
 from .progress import Progress, silent
-from .simulate import Summary, in_batches, play_batch
+from .simulate import Summary, in_batches, play_episodes
 from .tally import Tally
 
 Results = dict[tuple[str, str, str], Summary]  # by world, follower and speaker
@@ -24,28 +33,50 @@ def compare(
     seed: int = 0,
     progress: Progress = silent,
     pair: MapPair | None = None,
+    warn: Callable[[str], object] = warnings.warn,
 ) -> Results:
-    """Each summary also has `regret`: the cost less the oracle's, taken episode by episode for a tight interval."""
+    """A summary also has `regret`: the cost less the oracle's, taken episode by episode for a tight interval.
+
+    A user's follower may cost money to call, so it meets the oracle only if that is among the `speakers`.
+    """
     givers = {name: make_speaker(name) for name in speakers}
     partners = {name: make_follower(name) for name in followers}
+    for giver in givers.values():
+        check_learning(giver, (settings or Settings()).maps)
     results: Results = {}
     for world, (follower, partner) in product(dict.fromkeys(worlds), partners.items()):
         maps = Settings(**dict(settings or Settings()) | {"world": world})
-
-        def work(batch: range, partner=partner, maps=maps) -> tuple[Tally, list[Tally]]:  # type: ignore[no-untyped-def]
-            best = play_batch(Oracle(), partner, maps, seed, batch, pair)
-            return best, [
-                best if isinstance(giver, Oracle) else play_batch(giver, partner, maps, seed, batch, pair)
-                for giver in givers.values()
-            ]
-
-        for best, tallies in in_batches(work, episodes, partner, *givers.values()):
-            for speaker, tally in zip(givers, tallies, strict=True):
-                regret = tally.by_episode()["cost_per_leg"] - best.by_episode()["cost_per_leg"]
-                key = "the map" if pair else world, follower, speaker
-                results.setdefault(key, Summary()).add(tally, regret=regret)
-            progress(len(best.results))
+        playing = givers if is_users(partner) else {"oracle": Oracle()} | givers
+        work = partial(play_each, playing, partner, maps, seed, pair)
+        for size, outcomes in in_batches(work, episodes, partner, *givers.values()):
+            best = costs_in(outcomes.get("oracle", []), size)
+            for speaker in givers:
+                summary = results.setdefault(("the map" if pair else world, follower, speaker), Summary())
+                for outcome in outcomes[speaker]:
+                    summary.add(outcome)
+                regret = costs_in(outcomes[speaker], size) - best
+                if len(known := regret[~np.isnan(regret)]):
+                    summary.measures.setdefault("regret", Estimate()).add(known)
+            progress(size)
+    failed = {key: summary.failures.report(episodes) for key, summary in results.items() if summary.failures}
+    if not any(summary.measures for summary in results.values()):
+        raise MapTaskError(next(iter(failed.values())))
+    for (place, follower, speaker), report in failed.items():
+        warn(f"{speaker} with {follower}, in {place}: {report}")
     return results
+
+
+def play_each(
+    speakers: dict[str, Speaker], follower: Follower, settings: Settings, seed: int, pair: MapPair | None, batch: range
+) -> tuple[int, dict[str, list[Tally | Failures]]]:
+    played = {name: play_episodes(each, follower, settings, seed, batch, pair) for name, each in speakers.items()}
+    return len(batch), played
+
+
+def costs_in(outcomes: list[Tally | Failures], episodes: int) -> Array:
+    """The cost a leg of each episode of a batch: NaN if it failed, or was not played."""
+    costs = [each.by_episode()["cost_per_leg"] if isinstance(each, Tally) else [np.nan] for each in outcomes]
+    return np.concatenate(costs) if costs else np.full(episodes, np.nan)
 
 
 def plot_comparison(results: Results, suffix: str = ".png") -> bytes:
@@ -55,9 +86,10 @@ def plot_comparison(results: Results, suffix: str = ".png") -> bytes:
     figure, axes = panels(len(worlds), len(measures), width, sharey="col")
     for each, (world, measure) in zip(axes, product(worlds, measures), strict=True):
         for k, speaker in enumerate(speakers):
-            estimates = [results[world, follower, speaker].measures[measure] for follower in followers]
+            estimates = [results[world, follower, speaker].measures.get(measure) for follower in followers]
             places = [i + (k - (len(speakers) - 1) / 2) / (len(speakers) + 1) for i in range(len(followers))]
-            means, margins = [one.mean for one in estimates], [one.margin or 0 for one in estimates]
+            means = [one.mean if one else np.nan for one in estimates]
+            margins = [(one and one.margin) or 0 for one in estimates]
             each.bar(places, means, 1 / (len(speakers) + 1), yerr=margins)
         each.set_xticks(range(len(followers)), followers, parse_math=False)
         each.set_title(f"{measure.replace('_', ' ')}, {world}")

@@ -63,7 +63,7 @@ def infer_reading(
         for fit in fits:
             fit[took] = -np.inf
             took.append(int((fit / 4 - np.abs(points[:, None] - line).min(axis=1) / radius).argmax()))
-    best = [i for i in np.argsort(-chances)[:SHOWN].tolist() if chances[i] > 0.02]
+    best = [i for i in np.argsort(-chances, stable=True)[:SHOWN].tolist() if chances[i] > 0.02]
     return [Candidate(landmarks=(i,), chance=float(chances[i])) for i in best], tuple(took)
 
 
@@ -81,7 +81,7 @@ def exchanges_of(played: PlayedMap, lines: Sequence[Array], explained: bool) -> 
         elif any(act.is_step for act in said.acts):
             step = []
         alone = len(by_turn.get(index, step)) == len(step)
-        meant = said.meant if said.meant and alone else tuple(each.landmark for each in step)
+        meant = said.meant if said.meant and alone else tuple(each.landmark for each in step if not each.unmatched)
         candidates, took = (reply.candidates or [], reply.took or ()) if reply else ([], ())
         if reply and reply.candidates is None and step:
             candidates, took = infer_reading(scene, pair.radius, step, lines[index][-1], reply)

@@ -4,6 +4,7 @@ An agent's record says what it meant. A person's meaning is inferred from how we
 a hidden Markov model of how far along the route they have got.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,12 +13,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..agents.meaning import Scene
+from ..agents.resolver import W_MISMATCH
 from ..game.acts import NAMES, Act, Description
 from ..game.compiled import Array
 from ..game.errors import MapTaskError, blaming
 from ..game.geometry import bearing
-from ..game.lexicon import PAGE, START, Lexicon
+from ..game.lexicon import OTHER_COLOURS, PAGE, START, THING, Lexicon
 from ..game.maps import MapPair
+from ..game.parser import parse
 from ..game.phrases import find_phrases, meanings
 from ..game.record import PlayedMap, TurnEvent
 from ..game.steps import updated
@@ -26,6 +29,8 @@ from ..game.tokens import tags, tokenise
 # The chance of being that many legs farther on than at the last expression: for a new instruction, and for the rest.
 ADVANCES, LINGERS = {0: 0.15, 1: 0.62, 2: 0.13, 3: 0.04, -1: 0.03}, {0: 0.85, 1: 0.1, -1: 0.02}
 JUMP, ON_LEG, WRONG_SIDE = 0.03, 0.8, 0.15  # to any leg; that the leg's own landmark is named; and with another side
+PRESENT = 1.0, 0.45, 0.0  # that a landmark is on the map, if the best fit has no feature wrong, one, or more
+NEW_COLOURS = re.compile(rf"\b({'|'.join([*OTHER_COLOURS, 'gray', 'silver', 'navy', 'turquoise', 'maroon'])})\b", re.I)
 
 
 @dataclass
@@ -42,15 +47,25 @@ class Mention:
     sure: float = 1.0
     source: Literal["recorded", "inferred", "corrected"] = "inferred"
     leg: int = 0
-    first: bool = False  # the landmark has not been mentioned on this map before
+    first: bool = False  # it stands for the landmark's introduction on this map
+    unmatched: bool = False  # nothing on the map fits it, so `landmark` is only the least bad
+    antecedent: Mention | None = None  # an earlier one about the same landmark, which it points to or adds to
+    evidence: Description | None = None  # all that is said of its landmark, if that is more than `description`
+    given: frozenset[str] = frozenset()  # the features with which the landmark had just been asked or told about
 
     @property
     def opens(self) -> bool:
-        return self.act.kind == "instruct" and not self.second
+        """True for the first landmark of a new instruction, unless it only points back to the last instruction's."""
+        again = self.is_pronoun and self.antecedent and not self.antecedent.act.is_about_map
+        return self.act.kind == "instruct" and not (self.second or again)
+
+    @property
+    def is_pronoun(self) -> bool:
+        return self.said.place == "mentioned"
 
     @property
     def features(self) -> set[str]:
-        found = {*self.said.attributes, *(self.said.excluded or {})} - {"category"}
+        found = {*self.given, *self.said.attributes, *(self.said.excluded or {})} - {"category"}
         return found | {name for name in ("place", "relation") if getattr(self.said, name) not in (None, "mentioned")}
 
     @property
@@ -64,11 +79,19 @@ def asked_about(acts: Sequence[Act]) -> list[Description]:
     return [each for act in steps for each in act.landmarks if each.attributes["category"] not in (PAGE, START)]
 
 
-def expressions(turns: list[TurnEvent]) -> Iterator[Mention]:
+def acts_in(turn: TurnEvent, played: PlayedMap) -> list[Act]:
+    """Records of version 1 were parsed before we knew colours such as black and navy, so those lines are read again."""
+    if played.version == 1 and not turn.meant and NEW_COLOURS.search(turn.text):
+        again = parse(turn.text, played.pair.lexicon, "giver")
+        return again if any(act.landmarks for act in again) else turn.acts
+    return turn.acts
+
+
+def expressions(played: PlayedMap) -> Iterator[Mention]:
     standing = None
-    for index, turn in enumerate(turns):
+    for index, turn in enumerate(played.turns):
         meant, number = list(turn.meant or ()), 0
-        for act in turn.acts if turn.role == "giver" else ():
+        for act in acts_in(turn, played) if turn.role == "giver" else ():
             standing = updated(standing, act)
             whole = standing if standing and act.kind == "add" else act
             for i, (said, description) in enumerate(zip(act.landmarks, whole.landmarks, strict=False)):
@@ -77,6 +100,41 @@ def expressions(turns: list[TurnEvent]) -> Iterator[Mention]:
                     if meant and not act.is_about_map:
                         mention.landmark, mention.source = meant.pop(0), "recorded"
                     yield mention
+
+
+def agree(one: Description, other: Description) -> bool:
+    return all(
+        other.attributes.get(name, value) in (value, THING) or value == THING for name, value in one.attributes.items()
+    )
+
+
+def link(mentions: list[Mention], turns: list[TurnEvent]) -> None:
+    """Find what each "it" points to, and what each addition adds to."""
+    for i, mention in enumerate(mentions):
+        earlier = [each for each in reversed(mentions[max(0, i - 8) : i]) if each.act is not mention.act]
+        if mention.act.kind == "add" or len(mention.act.landmarks) == 2:
+            earlier = [each for each in earlier if each.second == mention.second]
+        if mention.act.kind == "add":
+            earlier = [each for each in earlier if not each.act.is_about_map][:1]
+        elif not mention.is_pronoun:
+            continue
+        fitting = next((each for each in earlier if agree(mention.description, each.description)), None)
+        told = [each for act in turns[mention.turn - 1].acts if act.kind == "tell" for each in act.landmarks]
+        if mention.is_pronoun and mention.turn and told and not (fitting and fitting.turn >= mention.turn - 2):
+            mention.evidence = told[0]  # the follower brought it up
+        elif fitting:
+            mention.antecedent = root = fitting
+            while root.antecedent:
+                root = root.antecedent
+            if mention.act.kind == "add" and not mention.is_pronoun:
+                root.evidence = mention.description
+
+
+def as_evidence(mention: Mention) -> Description:
+    """All that says which landmark it is about. A colour that is not the game's could be a name for several."""
+    description = mention.evidence or mention.description
+    attributes = {name: value for name, value in description.attributes.items() if value not in OTHER_COLOURS}
+    return description.model_copy(update={"attributes": attributes})
 
 
 class Itinerary:
@@ -102,13 +160,26 @@ class Itinerary:
     def weigh(self, mention: Mention) -> Array:
         if mention.source != "inferred":
             return self.chances * (np.arange(self.own.shape[1]) == mention.landmark)
-        weights = self.chances * np.exp(self.scene.weigh(mention.description))
+        if mention.antecedent or mention.unmatched:  # it says nothing of where they are
+            return self.chances
+        weights = self.chances * np.exp(self.scene.weigh(as_evidence(mention)))
         if mention.act.side in NAMES["side"][1:5]:
             weights *= np.where(self.sides == NAMES["side"].index(mention.act.side), 1, WRONG_SIDE)
         return weights
 
+    def presence(self, mention: Mention) -> float:
+        """The chance that what is described is on the map at all, from how well the best landmark fits the words."""
+        attributes = as_evidence(mention).attributes
+        nouns = {name: value for name, value in attributes.items() if name in ("category", "kind")}
+        if self.scene.fit_attributes(Description(attributes=nouns)).max() < 0:
+            return 0.0
+        return PRESENT[min(2, round(self.scene.fit_attributes(Description(attributes=attributes)).max() / W_MISMATCH))]
+
     def infer(self, mentions: list[Mention]) -> None:
         """The forward-backward algorithm."""
+        present = [self.presence(each) if each.source == "inferred" else 1.0 for each in mentions]
+        for mention, chance in zip(mentions, present, strict=True):
+            mention.unmatched = not chance
         advancing, lingering = self.moves(ADVANCES), self.moves(LINGERS)
         chances, passed = np.eye(len(self.own))[0], list[tuple[Array, Array, Array]]()
         for mention in mentions:
@@ -129,6 +200,10 @@ class Itinerary:
                 for axis, best in enumerate(np.unravel_index(joint.argmax(), joint.shape)):
                     one = mentions[i - 1 + axis]
                     one.landmark, one.sure = int(best), float(joint.sum(axis=1 - axis)[best] / joint.sum())
+        for mention, chance in zip(mentions, present, strict=True):
+            mention.sure *= chance
+            if (same := mention.antecedent) and mention.source == "inferred":
+                mention.landmark, mention.sure, mention.unmatched = same.landmark, same.sure, same.unmatched
 
 
 class Correction(NamedTuple):
@@ -161,7 +236,7 @@ def unread(turn: TurnEvent) -> bool:
 
 def corrected(played: PlayedMap, corrections: Corrections) -> list[Mention]:
     """A turn that was not understood counts as an instruction, once its text has been corrected."""
-    found, pair = {(each.turn, each.number): each for each in expressions(played.turns)}, played.pair
+    found, pair = {(each.turn, each.number): each for each in expressions(played)}, played.pair
     for (turn, number), (landmark, text) in corrections.items():
         with blaming(f"the correction of turn {turn + 1}"):
             said = reread(text, pair.lexicon) if text else None
@@ -178,12 +253,27 @@ def corrected(played: PlayedMap, corrections: Corrections) -> list[Mention]:
     return [found[key] for key in sorted(found)]
 
 
+def mark_introductions(mentions: list[Mention]) -> None:
+    """A landmark is introduced by any questions about it, and then its first instruction. The fullest of those
+    expressions is its first mention. That and the instruction are credited with the features of them all."""
+    introductions: dict[int, list[Mention]] = {}
+    for mention in (each for each in mentions if not each.unmatched):
+        parts = introductions.setdefault(mention.landmark, [])
+        if not parts or parts[-1].act.is_about_map:
+            parts.append(mention)
+    for parts in introductions.values():
+        fullest = max(parts, key=lambda each: (len(each.features), not each.is_pronoun))
+        fullest.first = not fullest.is_pronoun or bool(fullest.features)
+        fullest.given = parts[-1].given = frozenset().union(*(each.features for each in parts))
+
+
 def mentions_of(played: PlayedMap, corrections: Corrections | None = None) -> list[Mention]:
-    mentions, itinerary, seen = corrected(played, corrections or {}), Itinerary(played.pair), set[int]()
+    mentions, itinerary = corrected(played, corrections or {}), Itinerary(played.pair)
     if any(mention.source == "inferred" for mention in mentions):
+        link(mentions, played.turns)
         itinerary.infer(mentions)
     legs = itinerary.chances.argmax(axis=0).tolist()
     for mention in mentions:
-        mention.leg, mention.first = legs[mention.landmark], mention.landmark not in seen
-        seen.add(mention.landmark)
+        mention.leg = legs[mention.landmark]
+    mark_introductions(mentions)
     return mentions

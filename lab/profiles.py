@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 import numpy as np
+from filelock import FileLock
 from pydantic import FiniteFloat
 
 from ..agents.protocol import Memory, Speaker
@@ -66,22 +69,38 @@ class Profile:
             self.existing()
         self.path.unlink()
 
-    def recall(self, name: str, speaker: Speaker, memory: Memory) -> None:
+
+class Acquaintance:
+    """What the speaker of one game knows of a player, kept in step with their profile. It fills in `memory`."""
+
+    def __init__(self, profile: Profile, name: str, speaker: Speaker, memory: Memory) -> None:
         if not speaker.lasting:
             raise MapTaskError(f"{name} keeps nothing about a player, so a profile would do nothing")
-        if known := self.read().speakers.get(name):
-            for key, part in lasting_parts(speaker, memory).items():
-                if key in known.memory:
-                    if np.shape(known.memory[key]) != part.shape[1:]:
-                        raise MapTaskError(f"{self.path}: {key} is damaged; reset the profile to start again")
-                    part[0] = known.memory[key]
+        self.profile, self.name, self.speaker, self.memory, self.turns = profile, name, speaker, memory, -1
+        self.catch_up(profile.read())
 
-    def keep(self, name: str, speaker: Speaker, memory: Memory, beliefs: Beliefs | None) -> None:
-        """Save after one more turn."""
-        speakers = self.read().speakers
-        turns, numbers = (speakers[name].turns, speakers[name].memory) if name in speakers else (0, {})
-        numbers |= {key: part[0].tolist() for key, part in lasting_parts(speaker, memory).items()}
-        summary = beliefs and beliefs.model_copy(update={"ink": None})
-        contents = Contents(speakers=speakers | {name: Knowledge(turns=turns + 1, beliefs=summary, memory=numbers)})
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(self.path, contents.model_dump_json(indent=1).encode())
+    def catch_up(self, contents: Contents) -> None:
+        """Take over what is stored, unless this game was the last to store it."""
+        known = contents.speakers.get(self.name)
+        for key, part in lasting_parts(self.speaker, self.memory).items():
+            if known and known.turns != self.turns and key in known.memory:
+                if np.shape(known.memory[key]) != part.shape[1:]:
+                    raise MapTaskError(f"{self.profile.path}: {key} is damaged; reset the profile to start again")
+                part[0] = known.memory[key]
+        self.turns = known.turns if known else 0
+
+    @contextmanager
+    def learning(self) -> Iterator[None]:
+        """Within this, the speaker hears one reply. Games that share a profile take turns, so none undoes another's."""
+        path = self.profile.path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_name(".lock")):
+            self.catch_up(contents := self.profile.read())
+            yield
+            self.turns += 1
+            numbers = known.memory if (known := contents.speakers.get(self.name)) else {}
+            numbers |= {key: part[0].tolist() for key, part in lasting_parts(self.speaker, self.memory).items()}
+            beliefs = self.speaker.beliefs(self.memory, 0)
+            summary = beliefs and beliefs.model_copy(update={"ink": None})
+            contents.speakers[self.name] = Knowledge(turns=self.turns, beliefs=summary, memory=numbers)
+            replace_file(path, contents.model_dump_json(indent=1).encode())

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..agents.solo import pack_reply
-from ..game.acts import has_kind, pack
+from ..game.acts import has_kind
 from ..game.compiled import Array
 from ..game.errors import MapTaskError, blaming
 from ..game.games import Games
-from ..game.geometry import to_points
+from ..game.moves import pack_reply, pack_turn
 from ..game.record import Episode, PlayedMap
 from ..game.scoring import Score
 from ..game.settings import Settings
@@ -25,7 +24,7 @@ class Replay:
 
 
 def replay(played: PlayedMap) -> Replay:
-    games, turns, replies = Games(1, Settings(), played.pair), np.zeros(1, TURN), np.zeros(1, REPLY)
+    games, turns, replies = Games(1, Settings(), played.pair, played.version), np.zeros(1, TURN), np.zeros(1, REPLY)
     games.start(0, [0])
     lines = [games.line().copy()]
     for number, turn in enumerate(played.turns, 1):
@@ -33,10 +32,10 @@ def replay(played: PlayedMap) -> Replay:
             if games.over[0]:
                 raise MapTaskError("the map had already ended")
             if turn.role == "giver":
-                pack(turn.acts, games.lexicon, turns[0])
+                pack_turn(turn.acts, turn.words, games.lexicon, turns[0])
                 games.give(turns)
             else:
-                pack_reply(turn.acts, turn.stroke, games.lexicon, replies[0])
+                pack_reply(turn.acts, turn.stroke, games.page, games.lexicon, replies[0])
                 games.answer(replies)
         moved = turn.stroke or has_kind(turn.acts, "undo")
         lines.append(games.line().copy() if moved else lines[-1])
@@ -44,13 +43,15 @@ def replay(played: PlayedMap) -> Replay:
 
 
 def final_line(played: PlayedMap) -> Array:
-    """Quicker than a replay, as the line does not depend on what the giver said."""
-    strokes = [[played.pair.start]]
+    """The follower's line at the end. It does not depend on the giver, so only the pen's part is played again."""
+    games, replies = Games(1, Settings(), played.pair, played.version), np.zeros(1, REPLY)
+    games.start(0, [0])
     for turn in played.turns[1::2]:
-        if len(strokes) > 1 and has_kind(turn.acts, "undo"):
-            strokes.pop()
-        strokes += [turn.stroke] if turn.stroke else []
-    return to_points(np.clip([point for stroke in strokes for point in stroke], 0, played.pair.size))
+        games.referees["turns"] += 1
+        if (acts := [act for act in turn.acts if act.kind in ("okay", "undo")]) or turn.stroke:
+            pack_reply(acts or turn.acts, turn.stroke, games.page, games.lexicon, replies[0])
+            games.answer(replies)
+    return games.line()
 
 
 def verify(episode: Episode) -> list[str]:

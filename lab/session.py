@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -23,7 +24,8 @@ from ..game.errors import MapTaskError
 from ..game.games import Games
 from ..game.geometry import to_pairs
 from ..game.maps import MapPair, Point
-from ..game.parser import among_birds, parse, words_used
+from ..game.moves import stroke_in, unread_words
+from ..game.parser import understand, words_used
 from ..game.record import (
     Enrolment,
     Episode,
@@ -38,7 +40,7 @@ from ..game.record import (
 )
 from ..game.settings import ROLES, Role, Settings
 from ..game.steps import standing_in
-from .profiles import Profile
+from .profiles import Acquaintance, Profile
 
 PERSON, TRANSCRIPT = "person", "transcript"  # in a header: one who played, and one whose words were written down
 HUMAN = PERSON, TRANSCRIPT
@@ -92,9 +94,8 @@ class Session:
             remembered=profile is not None,
             study=study,
         )
-        self.profile, live = profile, PERSON in (speaker, follower) and not (study and study.simulated)
-        if profile:
-            profile.recall(header.speaker, self.match.speaker, self.match.speaker_memory)
+        live = PERSON in (speaker, follower) and not (study and study.simulated)
+        self.known = profile and Acquaintance(profile, header.speaker, self.match.speaker, self.match.speaker_memory)
         stem = f"{header.started.astimezone():%Y-%m-%d-%H%M%S}" if live else f"episode-{episode:05}"
         stem = f"block-{study.block}" if study else stem
         self.episode, self.recorder = Episode(header), Recorder.create(folder, header, stem, live) if folder else None
@@ -140,29 +141,35 @@ class Session:
 
     def give(self, text: str | None = None, meant: Sequence[int] | None = None) -> TurnEvent:
         """A person's typed turn, perhaps with the landmarks that they `meant`; or with no text an agent's."""
+        self.check_turn("giver")
+        match, acts = self.match, None if text is None else self.understand(text, "giver")
+        match.give(acts, unread_words(acts or (), text))
+        meant = meant or match.speaker.meant(self.games.givers, match.speaker_memory, 0)
+        text = match.speaker.own_words(match.speaker_memory, 0) if text is None else text
+        words = unread_words(unpack(match.turns[0], self.games.lexicon), text)
+        return self.log_turn("giver", match.turns[0], text, meant=meant, words=words)
+
+    def check_turn(self, role: Role) -> None:
         if self.over:
             raise MapTaskError("this map is over" + ("" if self.finished else ": call turn_page() for the next"))
-        match = self.match
-        match.give(None if text is None else self.understand(text, "giver"))
-        meant = meant or match.speaker.meant(self.games.givers, match.speaker_memory, 0)
-        return self.log_turn("giver", match.turns[0], text, meant=meant)
+        if self.waiting != (role == "follower"):
+            raise MapTaskError(f"it is not the {role}'s turn")
 
     def understand(self, text: str, role: Role) -> list[Act]:
-        acts = parse(text, self.games.lexicon, role, self.standing)
-        if role == "follower" and self.current.pair.wildlife:
-            return among_birds(acts, text, self.games.lexicon)
-        return acts
+        said = [turn.acts for turn in self.current.turns]
+        return understand(text, self.games.lexicon, role, said, self.current.pair.wildlife)
 
     def answer(self, acts: Sequence[Act] = (), stroke: Sequence[Point] = (), text: str | None = None) -> TurnEvent:
         """A person's reply, with the `text` if they typed it; or with no arguments an agent's."""
+        self.check_turn("follower")
         match, reply, more = self.match, self.match.replies[0], dict[str, Any]()
-        match.answer(acts if self.episode.header.follower == PERSON else None, stroke)
-        drawn = reply["stroke"]["points"][: reply["stroke"]["count"]]
+        with self.known.learning() if self.known else nullcontext():
+            match.answer(acts if self.episode.header.follower == PERSON else None, stroke)
+        drawn = stroke_in(reply)
+        text = match.follower.own_words(match.follower_memory, 0) if text is None else text
         if considered := match.follower.considered(match.follower_memory, 0):
             more = {"candidates": considered[0], "took": considered[1] if len(drawn) else ()}
         event = self.log_turn("follower", reply["turn"], text, stroke=to_pairs(drawn.round(2)), **more)
-        if self.profile:
-            self.profile.keep(self.episode.header.speaker, self.match.speaker, self.match.speaker_memory, event.beliefs)
         self.settle()
         return event
 
@@ -171,6 +178,8 @@ class Session:
             self.log(ScoreEvent(time=self.now(), score=self.games.score()))
 
     def turn_page(self) -> None:
+        if self.finished or not self.over:
+            raise MapTaskError("there are no more maps" if self.finished else "this map is not over yet")
         if self.pairs:
             self.games.lay(self.pairs[len(self.episode.maps)])
         self.match.turn_page()
@@ -184,11 +193,12 @@ class Session:
     def relive(self, maps: Sequence[PlayedMap]) -> None:
         """Go through recorded turns from the start, on the same maps. The agents come to know what they knew then."""
         for number, played in enumerate(maps):
+            self.games.version = played.version
             if number:
                 self.turn_page()
             for turn in played.turns:
                 if turn.role == "giver":
-                    self.match.give(turn.acts)
+                    self.match.give(turn.acts, turn.words)
                 else:
                     self.match.answer(turn.acts, turn.stroke)
                 person = (self.episode.header.speaker, self.episode.header.follower)[turn.role == "follower"] == PERSON
@@ -220,9 +230,9 @@ class Session:
         return event
 
     def log(self, event: Event) -> None:
+        self.episode.add(event)  # first, as it refuses an event that would keep the record from opening
         if self.recorder:
             self.recorder.write(event)
-        self.episode.add(event)
 
     def now(self) -> float:
         return round(time.monotonic() - self.began, 3)
@@ -230,9 +240,11 @@ class Session:
 
 def check_players(speaker: str, follower: str, profile: Profile | None) -> None:
     """Refuse at once what a session would refuse only when the game starts."""
+    if speaker == follower == PERSON:
+        raise MapTaskError(f"the partner has to be an agent, and {PERSON!r} is none")
     agent, _ = seat(speaker, follower)
     if profile:
-        profile.recall(public(speaker), agent, agent.memory(1))
+        Acquaintance(profile, public(speaker), agent, agent.memory(1))
 
 
 def public(agent: str) -> str:

@@ -1,8 +1,10 @@
 """Agents play each other, in batches, on as many threads as there are cores."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ import numpy as np
 from joblib import Parallel, cpu_count, delayed
 
 from ..agents.match import Match
-from ..agents.names import make_follower, make_speaker
+from ..agents.names import check_learning, is_users, make_follower, make_speaker
 from ..agents.protocol import Agent, Follower, Speaker
 from ..agents.solo import Solo
 from ..game.compiled import Array
@@ -19,6 +21,7 @@ from ..game.games import Games
 from ..game.maps import MapPair
 from ..game.settings import Settings
 from .estimate import Estimate
+from .failures import Failures, attempt
 from .progress import Progress, silent
 from .session import Session
 from .tally import MENTIONS, WITH_COLOUR, WITH_CRITICAL, Tally
@@ -50,6 +53,17 @@ def play_batch(
     return play(match, Tally(match.games))
 
 
+def play_episodes(
+    speaker: Speaker, follower: Follower, settings: Settings, seed: int, episodes: range, pair: MapPair | None = None
+) -> list[Tally | Failures]:
+    """Play a batch. If a user's agent brings it down, its episodes are played one by one, to keep the sound ones."""
+    work = partial(play_batch, speaker, follower, settings, seed, episodes, pair)
+    outcome = attempt(work, episodes[0], forgiving=is_users(speaker) or is_users(follower))
+    if isinstance(outcome, Tally) or len(episodes) == 1:
+        return [outcome]
+    return [each for i in episodes for each in play_episodes(speaker, follower, settings, seed, range(i, i + 1), pair)]
+
+
 def checked(episodes: int) -> int:
     if not 1 <= episodes <= MOST_EPISODES:
         raise MapTaskError(f"the number of episodes is from 1 to {MOST_EPISODES:,}, not {episodes}")
@@ -59,9 +73,13 @@ def checked(episodes: int) -> int:
 def in_batches[Result](
     work: Callable[[range], Result], episodes: int, *agents: Agent, most: int = BATCH
 ) -> Iterator[Result]:
-    """The results of `work` on each batch of episodes, in order. Users' own classes need not be safe on threads."""
-    threads = 1 if any(isinstance(agent, Solo) for agent in agents) else cpu_count()
-    size = min(most, -(-checked(episodes) // threads))
+    """The results of `work` on each batch of episodes, in order.
+
+    A plain Python class gains nothing from a batch, and need not be safe on threads, so it plays an episode at a time.
+    """
+    plain = any(isinstance(agent, Solo) for agent in agents)
+    threads = 1 if plain else cpu_count()
+    size = min(1 if plain else most, -(-checked(episodes) // threads))
     batches = (range(first, min(first + size, episodes)) for first in range(0, episodes, size))
     return iter(Parallel(threads, backend="threading", return_as="generator")(map(delayed(work), batches)))
 
@@ -72,8 +90,12 @@ class Summary:
 
     measures: dict[str, Estimate] = field(default_factory=dict)
     mentions: Any = 0
+    failures: Failures = field(default_factory=Failures)
 
-    def add(self, tally: Tally, **more: Array) -> None:
+    def add(self, tally: Tally | Failures, **more: Array) -> None:
+        if isinstance(tally, Failures):
+            self.failures.add(tally)
+            return
         for name, values in (tally.by_episode() | more).items():
             self.measures.setdefault(name, Estimate()).add(values)
         self.mentions = self.mentions + tally.mentions
@@ -87,6 +109,9 @@ class Summary:
         return (by_map[:, feature] / np.maximum(by_map[:, MENTIONS], 1)).tolist()
 
     def to_dict(self) -> dict[str, Any]:
+        failed = {"failed_episodes": len(self.failures)} if self.failures else {}
+        if not self.measures:
+            return {"episodes": 0} | failed
         opening = self.mentions[0, :OPENING].sum(axis=0)
         return {name: each.mean for name, each in self.measures.items()} | {
             "colour_rate_by_map": self.rates(),
@@ -94,6 +119,7 @@ class Summary:
             "critical_rate_by_map": self.rates(WITH_CRITICAL),
             "episodes": self.measures["cost_per_leg"].count,
             "margins": {name: each.margin for name, each in self.measures.items()},
+            **failed,
         }
 
 
@@ -106,26 +132,37 @@ def simulate(
     pair: MapPair | None = None,
     records: Path | None = None,
     progress: Progress = silent,
+    warn: Callable[[str], object] = warnings.warn,
 ) -> Summary:
     """Means over episodes, with 95% margins. Agents given by name can have each episode written into `records`.
 
-    `progress` is told the size of each batch of episodes that ends.
+    `progress` is told the size of each batch of episodes that ends. An episode in which a user's agent raises an error
+    is left out and counted in `failures`, and `warn` is told.
     """
     giver, partner, summary, maps = make_speaker(speaker), make_follower(follower), Summary(), settings or Settings()
     if records and not (isinstance(speaker, str) and isinstance(follower, str)):
         raise MapTaskError("a record names its players: give the speaker and the follower by name")
+    check_learning(giver, maps.maps)
+    forgiving = is_users(giver) or is_users(partner)
 
-    def recorded(episode: int) -> Tally:
-        return play_recorded(Session(str(speaker), str(follower), maps, seed, episode, pair, records))
+    def recorded(episode: int) -> list[Tally | Failures]:
+        def work() -> Tally:
+            return play_recorded(Session(str(speaker), str(follower), maps, seed, episode, pair, records))
 
-    tallies = (
+        return [attempt(work, episode, forgiving)]
+
+    batches = (
         in_processes((partial(recorded, episode) for episode in range(checked(episodes))), episodes)
         if records
-        else in_batches(partial(play_batch, giver, partner, maps, seed, pair=pair), episodes, giver, partner)
+        else in_batches(partial(play_episodes, giver, partner, maps, seed, pair=pair), episodes, giver, partner)
     )
-    for tally in tallies:
-        summary.add(tally)
-        progress(len(tally.results))
+    for outcome in chain.from_iterable(batches):
+        summary.add(outcome)
+        progress(len(outcome))
+    if len(summary.failures) == episodes:
+        raise MapTaskError(summary.failures.report(episodes))
+    if summary.failures:
+        warn(summary.failures.report(episodes))
     return summary
 
 

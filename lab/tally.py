@@ -52,6 +52,9 @@ class Tally:
         self.results = np.zeros((len(games), games.settings.maps), RESULT)
         self.mentions = np.zeros((games.settings.maps, games.givers["legs"].shape[1], 3), np.int64)
 
+    def __len__(self) -> int:
+        return len(self.results)
+
     def heard(self, turns: Array) -> None:
         count_mentions(self.games.referees, self.games.givers, turns, self.mentions)
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from maptask.agents.names import make_follower
-from maptask.agents.solo import pack_reply
 from maptask.game.acts import Act, Description, pack, unpack
 from maptask.game.games import Games
 from maptask.game.maps import MapPair
+from maptask.game.moves import pack_reply
 from maptask.game.settings import Settings
 from maptask.game.turns import REPLY, TURN
 
@@ -41,7 +41,7 @@ class Game:
         pack(acts, self.games.lexicon, self.turns[0])
         self.games.give(self.turns)
         if reply:
-            pack_reply([reply], stroke, self.games.lexicon, self.replies[0])
+            pack_reply([reply], stroke, self.games.page, self.games.lexicon, self.replies[0])
         else:
             self.follower.act(self.games.followers, self.memory, self.replies)
         self.games.answer(self.replies)

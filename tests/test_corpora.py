@@ -1,6 +1,8 @@
 import json
 import os
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +10,7 @@ import pytest
 
 from maptask.agents.overhearer.consensus import route_distance
 from maptask.agents.overhearer.trace import gather_clues
+from maptask.app.cli import main
 from maptask.game.transcript import read_transcript
 from maptask.lab.corpora.follow import FollowersMap
 from maptask.lab.reproduce import underspecification
@@ -63,7 +66,7 @@ def test_follow_places_a_landmark_it_lacks_and_needs_only_its_own_map(run):
     [drawn] = lines(run("follow half.json talk.txt --json --out line.png"))
     assert [drawn] == lines(run("follow whole.json talk.txt --json --record records"))
     line = np.array(drawn["route"]) @ [1, 1j]
-    assert abs(line - (48 + 78j)).min() < 18 and abs(line[-1] - (50 + 20j)) < 15
+    assert abs(line - (48 + 78j)).min() < 18 and abs(line[-1] - (50 + 20j)) < 6
     assert "1 of 1" in run("replay records/talk.jsonl --verify") and Path("line.png").exists()
 
 
@@ -150,7 +153,7 @@ def test_a_relation_to_nothing_is_refused(refused):
     assert "'9'" in refused("resolve t.jsonl")
 
 
-@pytest.mark.parametrize("label", ["givr:", "giver -", "[00:01] giver:"])
+@pytest.mark.parametrize("label", ["givr:", "giver -", "A:", "Speaker 1 (00:01):", "Anna:", ""])
 def test_a_mislabelled_first_turn_does_not_pass_for_a_title(refused, label):
     Path("map.json").write_text(json.dumps(MAP))
     Path("talk.txt").write_text(TALK.replace("giver:", label, 1))
@@ -169,3 +172,55 @@ def test_follow_refuses_a_point_off_the_page(refused):
 def test_a_title_like_a_label_is_still_a_title(title):
     Path("talk.txt").write_text(f"{title}\n{TALK}")
     assert len(read_transcript(Path("talk.txt"))) == TALK.count("\n")
+
+
+def test_follow_draws_the_same_route_on_any_processor(run):
+    Path("talk.txt").write_text(TALK)
+    Path("map.json").write_text(json.dumps(MAP))
+    plain = os.environ | {"NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR"}
+    command = "follow map.json talk.txt --json"
+    assert subprocess.check_output([sys.executable, "-m", "maptask", *command.split()], env=plain, text=True) == run(
+        command
+    )
+
+
+@pytest.mark.parametrize("label", ["Giver (00:01):", "[00:01] giver:", "12. GIVER:"])
+def test_a_turn_with_a_time_or_a_number_is_read(label):
+    Path("clean.txt").write_text(TALK)
+    Path("timed.txt").write_text(TALK.replace("giver:", label))
+    assert read_transcript(Path("timed.txt")) == read_transcript(Path("clean.txt"))
+
+
+@pytest.mark.parametrize(
+    ("relation", "text", "choice"),
+    [
+        ("on-top-of", "zzz qqq", None),
+        ("on-top-of", "", None),
+        ("on-top-of", "the one that is not a ball", "cube"),
+        ("on-top-of", "the ball that is not on the cube", "loose"),
+        ("on-top-of", "the blue ball, not on the cube", "loose"),
+        ("on-top-of", "the thing under the ball", "cube"),
+        *((name, "the ball on the cube", "held") for name in ("on", "above", "atop")),
+        *((name, f"the ball {said} the cube", "held") for name in ("in", "inside") for said in ("in", "inside")),
+        ("in", "the ball that isn't in the cube", "loose"),
+        ("tied-to", "the ball tied to the cube", "held"),
+    ],
+)
+def test_resolve_reads_negation_and_any_relation(run, relation, text, choice):
+    ball = {"type": "ball", "colour": "blue"}
+    objects = [
+        {"id": "loose", "attributes": ball},
+        {"id": "held", "attributes": ball, "relations": {relation: ["cube"]}},
+    ]
+    for order in (1, -1):  # so that no tie can give the right answer
+        things = [*objects[::order], {"id": "cube", "attributes": {"type": "cube", "colour": "red"}}]
+        Path("t.jsonl").write_text(json.dumps({"id": 1, "domain": "blocks", "text": text, "objects": things}))
+        assert lines(run("resolve t.jsonl --json")) == [{"id": 1, "choice": choice}]
+
+
+def test_describe_names_a_label_that_it_cannot_use(capsys):
+    objects = [{"id": each, "attributes": {"type": "ball", "colour": each}} for each in ("red", "blue")]
+    trial = {"id": 1, "objects": objects, "target": "red", "mentioned": ["type", "colur"]}
+    Path("t.jsonl").write_text(json.dumps(trial))
+    main(["describe", "t.jsonl", "--fit", "t.jsonl", "--json"])
+    assert "'colur'" in capsys.readouterr().err

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -27,7 +28,7 @@ PAIR = scene(GIVER, FOLLOWER, ink=[[[10, 20], [20, 20], [20, 30], [10, 30]]])
 
 
 def rows(path):
-    with Path(path).open(encoding="utf-8", newline="") as file:
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -220,3 +221,64 @@ def test_names_in_the_report_stay_text(typed, run, browser):
 def test_a_column_of_corrections_is_never_passed_over(typed, refused, header):
     Path("fixes.csv").write_text(f"{header}\nkim/1/7/1,0,the bugs\n")
     assert "column" in refused("export records --corrections fixes.csv")
+
+
+CAR = {"category": "cars", "pattern": "striped", "colour": "red", "at": [15, 24]}
+STREET = scene([CAR, bugs(2, "blue", 30, 16), {"category": "birds", "kind": "owl", "colour": "green", "at": [45, 24]}])
+
+
+def export_typed(run, *lines, version=2):
+    session = Session(PERSON, "standard", Settings(maps=1), 0, pair=STREET, folder=Path("records"))
+    for line in lines:
+        session.give(line)
+        session.answer()
+    if version == 1:  # as the parser then left it: without the colour
+        text = session.recorder.path.read_text().replace("record/2", "record/1")
+        session.recorder.path.write_text(re.sub(r'"colour":"black",|,"colour":"black"', "", text))
+    run("export records")
+    return rows("export/expressions.csv"), rows("export/maps.csv")[0]
+
+
+@pytest.mark.parametrize(
+    ("lines", "landmarks", "rate"),
+    [
+        (["do you have a car?", "go right above the red car"], "00", 1),
+        (["do you have a red car?", "go right above the car"], "00", 1),
+        (["do you have a red car?", "go right above it"], "00", 1),
+        (["go right to the red car", "go past it", "go right below the blue bugs"], "001", 1),
+        (["go right above the car", "I mean the red one", "go back to the red car"], "000", 0),
+        (["where are you?", "go above it", "go right below the blue bugs"], "01", 1),
+        *((["go right above the " + colour + " car"], "0", 1) for colour in ("black", "grey", "pink", "navy", "white")),
+    ],
+)
+def test_peoples_use_of_colour_is_counted_in_full(run, lines, landmarks, rate):
+    expressions, whole = export_typed(run, *lines)
+    assert "".join(row["landmark"] for row in expressions) == landmarks and float(whole["colour_rate"]) == rate
+    assert np.mean([row["says_colour"] == "TRUE" for row in expressions if row["first_mention"] == "TRUE"]) == rate
+
+
+def test_a_colour_that_an_earlier_parser_passed_over_is_counted(run):
+    assert export_typed(run, "go right above the black car", version=1)[1]["colour_rate"] == "1.0"
+
+
+@pytest.mark.parametrize("absent", ["the purple castle", "the green duck", "the five yellow bugs", "the frobnitz"])
+def test_what_is_unread_or_not_on_the_map_is_counted_and_matched_to_nothing(run, absent):
+    expressions, whole = export_typed(run, "go right above the red car", "wibble wobble", f"go right above {absent}")
+    assert [(row["landmark"], row["sure"] == "") for row in expressions] == [("0", False), ("", True), ("", True)]
+    assert (whole["first_mentions"], whole["unread_turns"], whole["unmatched"]) == ("1", "1", "1")
+
+
+def test_csv_starts_with_the_mark_that_excel_needs(typed, run):
+    run("export records")
+    assert [path.read_bytes()[:3] for path in Path("export").glob("*.csv")] == [b"\xef\xbb\xbf"] * 4
+
+
+def test_what_a_simulated_participant_learns_as_follower_reaches_them_as_giver():
+    def colour_rate(heard):
+        design = "maps = 3\nswap_after = 2\npractice = 0\nfirst_role = 'follower'\nspeaker = 'colourful'\n"
+        Path("d.toml").write_text(design + f"simulated_speaker = 'participant,heard={heard}'")
+        dry_run(Study(Path(f"heard{heard}"), Path("d.toml"), simulated=True), 4)
+        given = (Episode.load(path).maps[0] for path in Path(f"heard{heard}").glob("*/block-2.jsonl"))
+        return np.mean(["colour" in each.features for played in given for each in mentions_of(played)[:8]])
+
+    assert colour_rate(0.3) < colour_rate(0) - 0.1

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +11,7 @@ from maptask.game.errors import MapTaskError
 from maptask.game.record import Episode
 from maptask.game.settings import Settings
 from maptask.lab.profiles import Profile
-from maptask.lab.replay import verify
+from maptask.lab.replay import final_line, verify
 from maptask.lab.session import PERSON, Session
 from maptask.lab.simulate import simulate
 from maptask.lab.standing import Standing, best_before
@@ -91,7 +92,7 @@ def test_other_line_ends_and_empty_lines_change_nothing(record):
         (lambda lines: lines[:1], "before its first map"),
         (lambda lines: lines[:4] + lines[5:], "line 5: this turn is out of order"),
         (lambda lines: [*lines[:4], lines[4][:30], *lines[5:]], "line 5"),
-        (lambda lines: [lines[0].replace("record/1", "record/9"), *lines[1:]], "format"),
+        (lambda lines: [lines[0].replace("record/2", "record/9"), *lines[1:]], "format"),
         (lambda lines: [line.replace('"landmarks":[{"attributes":{"category":"', '"landmarks":[{"attributes":{"category":"x') for line in lines], "unknown category"),  # noqa: E501
     ],
 )  # fmt: skip
@@ -161,3 +162,53 @@ def test_what_users_stored_in_each_format_still_opens(home, run):
         assert (
             Session(speaker, PERSON, SHORT, 0, profile=Profile("p")).give().beliefs.features == known.beliefs.features
         )
+
+
+def test_a_move_out_of_turn_is_refused_and_leaves_the_record_sound():
+    session = Session("utility", PERSON, SHORT, 0, folder=Path("records"))
+    for wrong, right in (
+        (lambda: session.answer([OKAY]), session.give),
+        (session.give, lambda: session.answer([OKAY])),
+    ):
+        for move in (wrong, session.turn_page):
+            with pytest.raises(MapTaskError, match="not"):
+                move()
+        right()
+    finish(session, 1)
+    episode = Episode.load(session.recorder.path)
+    assert verify(episode) == [] and episode.maps[0].score.turns == episode.maps[0].score.legs
+
+
+@pytest.mark.parametrize("points", [2, 500])
+def test_a_stroke_far_off_the_page_is_kept_on_it(points):
+    session = Session("utility", PERSON, SHORT, 0, folder=Path("records"))
+    session.give()
+    session.answer([OKAY], [((-1) ** i * 1e308, 1e308) for i in range(points)])
+    finish(session, 1)
+    assert session.current.score.route_deviation > 0 and verify(Episode.load(session.recorder.path)) == []
+
+
+def test_two_games_on_one_profile_add_to_each_others_learning():
+    def new(name):
+        return Session("utility", PERSON, SHORT, 0, profile=Profile(name))
+
+    def complain(session):
+        session.give()
+        return session.answer([OKAY, INKED]).beliefs.features["colour"]
+
+    one, other, alone = new("shared"), new("shared"), new("alone")
+    together = [complain(each) for each in (one, other, one, other)]
+    assert together == [complain(alone) for _ in range(4)] and Profile("shared").read().speakers["utility"].turns == 4
+
+
+def test_a_new_records_name_is_put_on_the_disk(monkeypatch):
+    synced = set()
+    monkeypatch.setattr("os.fsync", lambda descriptor: synced.add(os.fstat(descriptor).st_ino))
+    Session("utility", PERSON, SHORT, 0, folder=Path("new/records"))
+    assert {Path(each).stat().st_ino for each in (".", "new", "new/records")} <= synced
+
+
+def test_a_record_keeps_to_the_rules_of_its_version():
+    """Version 1 charged three words for an unread turn, and its undo passed over an okay that drew nothing."""
+    episode = Episode.load(STORED / "record-1-undo.jsonl")
+    assert verify(episode) == [] and len(final_line(episode.maps[0])) == 1

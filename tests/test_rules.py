@@ -87,3 +87,13 @@ def test_rewards_sum_to_minus_the_cost(exchanges):
 def test_route_deviation_counts_area_on_both_sides():
     route, zigzag = np.array([0, 20 + 0j]), np.array([0, 5 + 4j, 15 - 4j, 20])
     assert route_deviation(route, zigzag) == pytest.approx(2 * 20 / 20)
+
+
+def test_undo_takes_back_an_okay_that_drew_nothing_and_then_the_stroke_before_it():
+    game, undo = Game(scene([bugs(2, "red", 20, 24)])), Act(kind="undo")
+    game.say(go(), reply=OKAY, stroke=[(25, 20)])
+    game.say(go(), reply=OKAY)
+    game.say(go(), reply=undo)
+    assert game.games.line().tolist() == [5 + 20j, 25 + 20j]
+    game.say(go(), reply=undo)
+    assert game.games.line().tolist() == [5 + 20j]

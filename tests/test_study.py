@@ -164,6 +164,8 @@ def test_no_user_host_or_path_reaches_a_record(tmp_path):
         ("maps = 4", "swap_after is 4"),
         ('speaker = "bays"', "did you mean 'bayes'"),
         ('simulated_follower = "hastey"', "did you mean 'hasty'"),
+        ('speaker = "person"', "speaker has to be an agent"),
+        ('simulated_follower = "person"', "simulated_follower has to be an agent"),
         ("maps = ", "not valid TOML"),
     ],
 )

@@ -184,3 +184,43 @@ def test_a_question_about_plumage_gets_a_description_and_costs_no_try(text):
 def test_among_birds_other_replies_keep_their_meaning(text, kind, species):
     [act] = Session("utility", PERSON, Settings(world="wildlife", size="short"), 1).understand(text, "follower")
     assert (act.kind, act.species) == (kind, species)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("stop, that's wrong", "nearly finished", "go left to the end of the page", "stop, go back", "wait, stop"),
+        *("are we finished?", "head towards the finish", "at the end go left", "finish the curve", "stop drawing"),
+        *("go down, the end is in sight", "the finish is at the bottom left", "not finished yet", "that's it!"),
+    ],
+)
+def test_a_map_does_not_end_unless_that_is_clearly_meant(text):
+    say = Giver(PLAIN)
+    say("go right above the two red bugs"), say(text)
+    assert not say.session.over
+    say("go right")
+    assert not say.session.over
+
+
+@pytest.mark.parametrize(
+    "text", ["stop", "Stop there, thanks!", "we're done", "that's the end", "finish below the owl", "go up and stop"]
+)
+def test_a_map_ends_when_that_is_clearly_meant(text):
+    say = Giver(PLAIN)
+    say("go right above the two red bugs"), say(text)
+    assert say.session.over
+
+
+@pytest.mark.parametrize(("answer", "over"), [("yes", True), ("no", False)])
+def test_in_doubt_it_asks_whether_that_is_the_end(answer, over):
+    say = Giver(PLAIN)
+    assert say("go right to the end") == ["ending"] and say.reply.text.endswith("?")
+    pen = say.pen
+    say(answer)
+    assert say.session.over == over and say.pen == pen != 5 + 20j
+
+
+def test_an_unreadable_turn_costs_its_words():
+    say = Giver(PLAIN)
+    say("wibble " * 40), say("stop there")
+    assert say.session.current.score.words == 40 + 5 and verify(say.session.episode) == []

@@ -12,6 +12,7 @@ import torch
 from maptask.agents.policy import FILE, Policy
 from maptask.agents.trained import SHIPPED
 from maptask.game.settings import Settings
+from maptask.lab.checkpoint import restore
 from maptask.lab.recipe import Recipe
 from maptask.lab.run import Run
 from maptask.lab.train import advance, build, export, train
@@ -146,3 +147,10 @@ def test_a_sweep_runs_every_combination_and_picks_up_where_it_stopped(run, where
     Path("runs/gamma-0.9_seed-0/learning-curve.png").unlink()
     assert json.loads(run(line.replace(where, "--jobs 1"))) == first
     assert Path("runs/gamma-0.5_seed-0", FILE).stat().st_mtime_ns == kept
+
+
+@pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="it reads Linux's list of mapped files")
+def test_a_restored_checkpoint_is_not_kept_mapped_as_windows_could_not_replace_it():
+    run = trained("mapped")
+    restore(run.checkpoint, model := build(run.recipe))
+    assert model.policy.optimizer.state and str(run.checkpoint.resolve()) not in Path("/proc/self/maps").read_text()

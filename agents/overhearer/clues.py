@@ -104,7 +104,9 @@ class Overhearer:
         name = self.name_of(description, clue.manner != "named" or bool(relatum))
         relatum = None if relatum == name else relatum
         manner = "passed" if clue.manner == "named" and re.search("[gmf]$", before) else clue.manner
-        corner = POINTS.get(description.place, 0j) if name == PAGE or describing else 0j
+        # In "the yurt is by the mill, at the bottom", the place is the yurt's.
+        place = next((each.place for each in description.chain if each.place), None)
+        corner = POINTS.get(place, 0j) if name == PAGE or describing else 0j
         if name == PAGE and not corner:
             self.close()
         elif name and describing:
@@ -127,7 +129,7 @@ class Overhearer:
             if token.tag == "h":
                 self.direction(token, line[:i], describing)
             elif token.tag == "N":
-                self.landmark(token.meaning, line[:i], describing)
+                self.landmark(token.meaning, line[:i], describing or "b" in token.word)  # "the yurt is by ..."
             elif token.tag == "x":
                 self.note(distance=token.meaning)
             elif token.tag == "s":

@@ -94,7 +94,9 @@ class Tracer:
             if (weight := self.weights[mentions].sum()) > 1:
                 without = stages._replace(evidence=np.where(mentions[:, None, None], np.float32(1), stages.evidence))
                 fits[name] = (whole - self.walk.log_likelihood(without)) / weight
-        logs = -4 * np.array([*fits.values(), np.log(self.priors.twin)])
+        # Few clues leave the pen's place vague, so that every landmark fits worse, and that is no sign of a twin.
+        poor = self.priors.stray + (self.priors.twin - self.priors.stray) / max(1.0, self.sparse) ** 0.5
+        logs = -4 * np.array([*fits.values(), np.log(poor)])
         self.twins = dict(zip(fits, softmax(logs).tolist(), strict=False))
 
     def vacancies(self, name: Value) -> Array:

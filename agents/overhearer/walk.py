@@ -146,4 +146,6 @@ class Walk:
         cells = np.empty((len(pens), len(stages.evidence), STEPS), np.int16)
         pens["free"] = 1
         sample(stages, self.ground, self.values, self.start, shun, pens, cells)
-        return cells[np.argsort(pens["tangle"] / (1 + pens["steps"]) ** 2)[:count]]
+        # Many paths tie, and all of those are kept: a sort would pick among them differently on different processors.
+        tangles = pens["tangle"].round(6) / (1 + pens["steps"]) ** 2
+        return cells[tangles <= np.sort(tangles)[count - 1]]

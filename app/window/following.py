@@ -108,8 +108,7 @@ class Following(Screen):
         return self.listen()
 
     def acknowledge(self) -> None:
-        """With nothing drawn it still leaves a dot, so that undoing it rubs out nothing else."""
-        self.reply([Act(kind="okay"), *self.noted], self.pad.lift() or [self.pad.pen])
+        self.reply([Act(kind="okay"), *self.noted], self.pad.lift())
 
     def remark(self, act: Act) -> None:
         others = [each for each in self.noted if each.attribute != act.attribute]
@@ -126,7 +125,7 @@ class Following(Screen):
         if text:
             acts = self.session.understand(text, "follower")
             okay = has_kind(acts, "okay")
-            self.reply(acts, (self.pad.lift() or [self.pad.pen]) if okay else [], text)
+            self.reply(acts, self.pad.lift() if okay else [], text)
 
     def undo(self) -> None:
         if self.pad.stroke:

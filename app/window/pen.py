@@ -19,7 +19,7 @@ REPEAT_DELAY = 0.15  # seconds
 
 def tab_from(origin: complex, spots: Array, current: int | None, event: pygame.Event) -> int:
     """Tab goes through the landmarks from the origin outward, and with Shift comes back."""
-    order, step = np.abs(spots - origin).argsort().tolist(), -1 if event.mod & pygame.KMOD_SHIFT else 1
+    order, step = np.abs(spots - origin).argsort(stable=True).tolist(), -1 if event.mod & pygame.KMOD_SHIFT else 1
     return order[0 if current is None else (order.index(current) + step) % len(order)]
 
 

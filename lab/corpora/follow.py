@@ -14,6 +14,7 @@ from ...game.acts import Act
 from ...game.compiled import Array
 from ...game.geometry import to_pairs, to_points
 from ...game.maps import Extent, Landmark, MapPair, Part, Point, Polygon, check_on_page, fit_radius
+from ...game.moves import unread_words
 from ...game.parser import parse
 from ...game.record import Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
 from ...game.rules import TURNS_PER_LEG
@@ -81,6 +82,7 @@ def write_record(pair: MapPair, dialogue: Transcript, points: Points, folder: Pa
                 "stroke": stroke[:MAX_STROKE],
             },
         ]
+        turns[0]["words"] = unread_words(acts, " ".join(said["giver"]))
         played.turns += [TurnEvent(time=0, text=" / ".join(said[each["role"]]), **each) for each in turns]
     header = Header(
         speaker=TRANSCRIPT, follower="overhearer", settings=Settings(maps=1), generated=False, seed=0, episode=0

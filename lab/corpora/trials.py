@@ -1,7 +1,7 @@
 """Typed descriptions of objects from corpora, such as GRE3D3 and TUNA, and which object each means."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -9,16 +9,25 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
-from ...agents.meaning import Scene
+from ...agents.meaning import TRUE_ENOUGH, Scene
+from ...game.acts import NAMES
 from ...game.compiled import Array
 from ...game.errors import MapTaskError, blaming
 from ...game.files import read_text
 from ...game.lexicon import Attributes, Lexicon
-from ...game.parser import parse_description
-from ...game.tokens import VOCABULARY
+from ...game.reference import parse_reference
+from ...game.tokens import VOCABULARY, entries
 
 MEGABYTES, MOST_OBJECTS, MOST_RELATIONS = 100, 1000, 32
-RELATIONS = {"on-top-of": "above", "under": "below", "left-of": "left", "right-of": "right"}  # else as they read
+# The parser's name for each relation that it has words for.
+RELATIONS = {
+    words: name
+    for name, listed in (VOCABULARY["side"] | VOCABULARY["relations"]).items()
+    if name in (*NAMES["relation"], *VOCABULARY["relations"])
+    for words in entries(listed)
+} | {"on": "above", "left of": "left", "right of": "right", "to the left of": "left", "to the right of": "right"}
+OPPOSITES = ("above", "below"), ("left", "right"), ("in front of", "behind"), ("next to", "next to")
+CONVERSES = dict(OPPOSITES) | {other: one for one, other in OPPOSITES}
 ATTRIBUTES = {"type": "category", "color": "colour", "col": "colour", "loc": "place"}  # as corpora spell them
 RESEMBLANCE = 0.01  # enough to break a tie
 GRID = {"x-dimension": 5, "y-dimension": 3}  # TUNA's, unless a scene is larger
@@ -27,6 +36,11 @@ GRID = {"x-dimension": 5, "y-dimension": 3}  # TUNA's, unless a scene is larger
 def hyphenated(name: str) -> str:
     """The one spelling of a name: "On_Top_Of" is "on-top-of"."""
     return re.sub(r"[\s_]+", "-", name.strip().lower())
+
+
+def named(relation: str) -> str:
+    words = relation.replace("-", " ")
+    return RELATIONS.get(words, words)
 
 
 class Keyed(BaseModel):
@@ -74,12 +88,17 @@ class Stimulus(Keyed):
         cells = np.array([[cell(each, axis) for axis in GRID] for each in looks])
         size = np.maximum(np.nan_to_num(cells).max(axis=0), [*GRID.values()])
         spots = np.where(np.isnan(cells), size / 2, cells - 0.5) @ [1, 1j]
-        relations = {
-            RELATIONS.get(name, name.replace("-", " ")): np.array(
-                [np.isin(ids, item.relations.get(name, [])) for item in self.objects]
+        relations = defaultdict[str, Array](lambda: np.zeros((len(ids), len(ids)), bool))
+        for name in {name for item in self.objects for name in item.relations}:
+            holds, relation = (
+                np.array([np.isin(ids, item.relations.get(name, [])) for item in self.objects]),
+                named(name),
             )
-            for name in {name for item in self.objects for name in item.relations}
-        }
+            relations[relation] |= holds
+            if relation in CONVERSES:
+                relations[CONVERSES[relation]] |= holds.T
+        if relations and "next to" not in relations:
+            relations["next to"] = np.any([*relations.values()], axis=0)
         return Scene(
             looks, spots, complex(*size), lexicon, True, relations, dict(VOCABULARY["mismatch"].get(lexicon.domain, {}))
         )
@@ -102,7 +121,9 @@ def lexicon_of(trials: Sequence[Stimulus]) -> Lexicon:
         for name, value in item.looks().items():
             values.setdefault(name, set()).update([value] if value else [])
     values.pop("place", None)
-    return Lexicon({name: tuple(sorted(each)) for name, each in values.items()}, trials[0].domain.lower())
+    relations = {named(name) for trial in trials for item in trial.objects for name in item.relations}
+    own = tuple(sorted(relations - {*NAMES["relation"]}))
+    return Lexicon({name: tuple(sorted(each)) for name, each in values.items()}, trials[0].domain.lower(), own)
 
 
 def resemblance(scene: Scene) -> Array:
@@ -121,12 +142,13 @@ def read_trials[Trial: Stimulus](path: Path, kind: type[Trial]) -> list[Trial]:
     return trials
 
 
-def resolve(trials: list[Heard]) -> Iterator[str | int]:
-    """The id of the object that each text means."""
+def resolve(trials: list[Heard]) -> Iterator[str | int | None]:
+    """The id of the object that each text means; None if it says nothing that we can read, or is true of none."""
     lexicons = {domain: lexicon_of([t for t in trials if t.domain == domain]) for domain in {t.domain for t in trials}}
     for trial in trials:
         with blaming(f"trial {trial.id}"):
             lexicon = lexicons[trial.domain]
-            scene, description = trial.scene(lexicon), parse_description(trial.text, lexicon)
-            weights = scene.weigh(description) + RESEMBLANCE * resemblance(scene)
-            yield trial.objects[weights.argmax()].id
+            scene, reference = trial.scene(lexicon), parse_reference(trial.text, lexicon)
+            fits = scene.weigh(reference)
+            futile = reference.is_empty or (fits.max() < TRUE_ENOUGH and fits.min() == fits.max())
+            yield None if futile else trial.objects[(fits + RESEMBLANCE * resemblance(scene)).argmax()].id

@@ -94,7 +94,10 @@ def render_report(expressions: pa.Table, maps: pa.Table, pairs: dict[str, str], 
         expressions, maps = (each.filter(~pc.field("simulated")) for each in (expressions, maps))
     shown = set(maps["participant"].to_pylist())
     firsts, trials = first_mentions(expressions), maps.filter(~pc.field("practice"))
-    inferred, items = expressions.filter(pc.field("source") == "inferred")["sure"].to_numpy(), []
+    inferred, items = (
+        expressions.filter(pc.field("source") == "inferred")["sure"].cast("float").fill_null(0).to_numpy(),
+        [],
+    )
     for item, text in sorted(pairs.items()):
         pair = MapPair.model_validate_json(text)
         drawn = [(each.player, svg_points(each.line)) for each in lines if each.item == item and each.player in shown]

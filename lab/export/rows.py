@@ -71,13 +71,15 @@ def landmark_rows(pair: MapPair) -> list[Row]:
 
 
 def about_expression(mention: Mention, landmark: Row, wording: Wording) -> Row:
+    if mention.unmatched:
+        landmark = dict.fromkeys(landmark)
     return {
         "act": mention.act.kind,
         "parse": " ".join(wording.refer(mention.said).split()),
         **{f"says_{way}": way in mention.ways for way in ("colour", "critical", "place", "relation")},
-        "landmark": mention.landmark,
+        "landmark": landmark["landmark"],
         "source": mention.source,
-        "sure": round(mention.sure, 3),
+        "sure": None if mention.unmatched else round(mention.sure, 3),
         "first_mention": mention.first,
         **{f"landmark_{name}": landmark[name] for name in ("leg", "category", "colour", "critical")},
         **{name: landmark[name] for name in ("missing", "inked", "blotted", "colour_mismatch", "critical_mismatch")},
@@ -116,7 +118,8 @@ def expression_row(round_: Round, index: int, number: int, about: Row) -> Row:
     }
 
 
-def map_row(round_: Round, firsts: list[Row]) -> Row:
+def map_row(round_: Round, rows: list[Row]) -> Row:
+    firsts = [row for row in rows if row.get("first_mention")]
     played, score = round_.played, round_.played.score
     scores = {name: getattr(score, name, None) for name in ("words", "cost", "route_deviation")}
     return {
@@ -132,6 +135,8 @@ def map_row(round_: Round, firsts: list[Row]) -> Row:
             f"{way}_rate": sum(row[f"says_{way}"] for row in firsts) / len(firsts) if firsts else None
             for way in ("colour", "critical")
         },
+        "unread_turns": sum(row["act"] == "unclear" for row in rows),
+        "unmatched": sum(row["act"] != "unclear" and row["landmark"] is None for row in rows),
         "naming_errors": sum(not each.right for each in played.namings),
     }
 
@@ -172,7 +177,7 @@ def harvest(rounds: list[Round]) -> Harvest:
             for (turn, number), about in sorted(said.items())
         ]
         found.expressions.extend(rows)
-        found.maps.append(shared | map_row(round_, [row for row in rows if row.get("first_mention")]))
+        found.maps.append(shared | map_row(round_, rows))
         found.turns.extend(turn_rows(round_))
         found.lines.append(Drawn(item, round_.player, final_line(round_.played)))
         found.pairs[item] = pair.model_dump_json()

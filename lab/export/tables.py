@@ -41,7 +41,8 @@ def write_table(table: pa.Table, path: Path) -> None:
 
 
 def write_csv(table: pa.Table, path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
+    """It starts with a byte-order mark, without which Excel reads and saves it in another encoding."""
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(table.column_names)
         for batch in table.to_batches(10_000):

@@ -15,6 +15,7 @@ from ...game.lexicon import CATEGORIES
 from ...game.maps import MapPair
 from ...game.settings import ROLES, Role, Seed, Settings, Size, read_word
 from ..recipe import read_toml
+from ..session import PERSON
 
 TEMPLATE = Path(__file__).with_name("design.toml")
 CONDITIONS = list(product((True, False), repeat=3))  # animate, mixed and orderly
@@ -74,6 +75,9 @@ class Design(BaseModel):
 
     @model_validator(mode="after")
     def makes_sense(self) -> Self:
+        for seat in ("speaker", "follower", "simulated_speaker", "simulated_follower"):
+            if getattr(self, seat) == PERSON:
+                raise MapTaskError(f"{seat} has to be an agent, and {PERSON!r} is none")
         if self.swap_after >= self.maps:
             raise MapTaskError(f"swap_after is {self.swap_after}, with only {self.maps} maps: lower it, or set it to 0")
         if self.ask_meant and self.first_role == "follower" and not self.swap_after:

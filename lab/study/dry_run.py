@@ -6,7 +6,10 @@ from random import Random
 import numpy as np
 
 from ...agents.names import make_follower, make_speaker
+from ...agents.participant import Following, Participant
+from ...agents.protocol import Memory
 from ...game.acts import unpack
+from ...game.compiled import Array
 from ...game.english import Wording, name
 from ...game.geometry import to_pairs
 from ...game.turns import REPLY, TURN
@@ -21,13 +24,16 @@ MOST = 10_000  # participants
 
 
 class Puppet:
-    """An agent in a person's seat, for one block."""
+    """An agent in a person's seat, for one block. `lessons` are what the participant has learned, in either role."""
 
-    def __init__(self, design: Design, session: Session, gives: bool) -> None:
-        self.speaker = answering(make_speaker(design.simulated_speaker)).watching(session.games.followers, {})
-        self.follower = make_follower(design.simulated_follower)
+    def __init__(self, design: Design, session: Session, gives: bool, lessons: Memory) -> None:
+        speaker, follower = make_speaker(design.simulated_speaker), make_follower(design.simulated_follower)
+        self.speaker = answering(speaker).watching(session.games.followers, {})
+        self.follower = Following(speaker, follower) if isinstance(speaker, Participant) else follower
         self.design, self.session, self.wording = design, session, Wording(Random(session.episode.header.episode))
         self.gives, self.memory = gives, (self.speaker if gives else self.follower).memory(1)
+        for key in self.memory.keys() & {*speaker.lasting}:
+            self.memory[key] = lessons.setdefault(key, self.memory[key])
 
     def give(self) -> None:
         session, turns, views = self.session, np.zeros(1, TURN), self.session.games.givers
@@ -58,9 +64,9 @@ class Puppet:
 
 
 def take_part(study: Study) -> None:
-    participant = study.enrol()
+    participant, lessons = study.enrol(), dict[str, Array]()
     for index, block in enumerate(participant.blocks):
-        Puppet(study.design, participant.open(index), block.role == "giver").play()
+        Puppet(study.design, participant.open(index), block.role == "giver", lessons).play()
     participant.leave()
 
 

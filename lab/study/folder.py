@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from ...agents.names import LEARN
 from ...agents.policy import FILE
 from ...game.errors import MapTaskError, unknown
-from ...game.files import replace_file
+from ...game.files import replace_file, sync_folder
 from ...game.record import Enrolment, Episode, Header, mend_ending, score_lines
 from ..session import PERSON, Session, check_players, seat
 from .design import TEMPLATE, Block, Design
@@ -85,6 +85,7 @@ class Study:
             taken = set(self.pseudonyms())
             name = next(name for i in range(len(taken) + 1) if (name := f"P{i + 1:03}") not in taken)
             (self.folder / name).mkdir()
+            sync_folder(self.folder)
             return Participant(self, name)
 
     def find(self, name: str) -> Participant:

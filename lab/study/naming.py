@@ -2,8 +2,8 @@
 
 from ...game.english import name
 from ...game.lexicon import Attributes
-from ...game.parser import parse_description
 from ...game.record import NamingEvent
+from ...game.reference import parse_reference
 from ..session import PERSON, Session
 
 TRIES = 3  # at one picture, after which it is passed over
@@ -32,5 +32,5 @@ def next_picture(session: Session, count: int) -> tuple[Attributes, int] | None:
 
 
 def submit(session: Session, shown: Attributes, text: str) -> None:
-    right = parse_description(text, session.games.lexicon).attributes == shown
+    right = parse_reference(text, session.games.lexicon).attributes == shown
     session.log(NamingEvent(time=session.now(), shown=shown, text=text, right=right))
