@@ -81,10 +81,10 @@ def actions():
             steps += 1
 
 
-def event(chance):
+def event(chance, stage):
     pos, roll = (chance.randrange(-50, 1400), chance.randrange(-50, 800)), chance.random()
     if roll < 0.002:
-        pygame.display.set_mode(chance.choice([(1280, 720)] * 5 + [(1, 1), (500, 900), (3840, 2160)]), pygame.RESIZABLE)
+        stage.window.size = chance.choice([(1280, 720)] * 5 + [(1, 1), (500, 900), (3840, 2160)])
     if roll < 0.05:
         return pygame.Event(pygame.TEXTINPUT, text=chance.choice(WORDS))
     if roll < 0.45:
@@ -115,7 +115,7 @@ def window():
             if hasattr(opening, "ready"):
                 opening.ready.result()
             for _ in range(5000):
-                stage.frame([*(event(chance) for _ in range(5)), *pygame.event.get()], 1 / 60)
+                stage.frame([*(event(chance, stage) for _ in range(5)), *pygame.event.get()], 1 / 60)
                 screens[type(stage.screen).__name__] += 5
     assert all(verify(Episode.load(path)) == [] for path in Path("records").rglob("*.jsonl"))
     print(dict(screens))

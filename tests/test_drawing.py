@@ -10,7 +10,8 @@ from maptask.game.drawing.lines import draw_line
 from maptask.game.drawing.page import draw_page
 from maptask.game.drawing.picture import draw_pair, draw_result, encoded, flattened
 from maptask.game.drawing.sprites import sprite
-from maptask.game.drawing.style import COLOURS, INK, PAPER, PEN, font
+from maptask.game.drawing.style import COLOURS, INK, PAPER, PEN
+from maptask.game.drawing.typeface import font
 from maptask.game.games import generate_pair
 from maptask.game.geometry import inside, to_points
 from maptask.game.lexicon import CATEGORIES, critical_values
@@ -143,3 +144,13 @@ def test_a_saved_picture_keeps_its_colours(kind):
     page = draw_page(generate_pair(Settings(size="short"), 0), "follower", 4)
     saved = np.array(Image.open(io.BytesIO(encoded(page, kind))), int)
     assert np.abs(saved - flattened(page)).mean() < (4 if kind == "jpeg" else 1e-9)
+
+
+@pytest.mark.parametrize("letters", ["中文", "של", "🦉😀", "한글", "कख", "عب"])
+def test_no_script_is_drawn_as_boxes(letters):
+    one, other = (pygame.image.tobytes(font(20).render(each, True, "black"), "RGBA") for each in letters)
+    assert one != other
+
+
+def test_hebrew_runs_from_right_to_left():
+    assert [run for _, run in font(20).runs("לך 12 שמאלה")] == [" שמאלה", "12", "לך "]

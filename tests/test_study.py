@@ -270,3 +270,9 @@ def test_a_record_whose_lines_have_run_together_is_refused_and_kept():
     with pytest.raises(MapTaskError, match="block-1"):
         study.find("P001").session()
     assert path.read_bytes().startswith(joined)
+
+
+def test_consent_can_be_given_on_a_russian_keyboard(stage):  # noqa: F811
+    procedure, person = begin(stage)
+    person.send(pygame.KEYDOWN, key=ord("н"), scancode=pygame.KSCAN_Y, mod=0)
+    assert procedure.participant.name == "P001"

@@ -4,6 +4,7 @@ import random
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pygame
@@ -177,7 +178,7 @@ def test_random_input_and_resizing_break_nothing(person, stage):
     for _ in range(600):
         pos = rng.randrange(-50, 1400), rng.randrange(-50, 800)
         if rng.random() < 0.02:
-            pygame.display.set_mode(rng.choice([(1280, 720), (40, 30), (500, 900), (1, 1)]), pygame.RESIZABLE)
+            stage.window.size = rng.choice([(1280, 720), (40, 30), (500, 900), (1, 1)])
         elif rng.random() < 0.4:
             person.send(rng.choice([pygame.KEYDOWN, pygame.KEYUP]), key=rng.choice(keys), mod=0)
         else:
@@ -187,7 +188,7 @@ def test_random_input_and_resizing_break_nothing(person, stage):
 
 
 def test_a_tiny_window_with_a_blinking_cursor(person):
-    pygame.display.set_mode((1, 1), pygame.RESIZABLE)
+    person.stage.window.size = 1, 1
     for letter in "which one?" + " " * 80:
         person.send(pygame.TEXTINPUT, text=letter)
     person.type("")
@@ -240,8 +241,30 @@ def test_a_half_typed_line_outlives_a_resize_and_page_keys_scroll(stage, screen,
         person.type("hello")
     stage.screen.entry.focus()
     person.send(pygame.TEXTINPUT, text="the red")
-    pygame.display.set_mode((1000, 600), pygame.RESIZABLE)
+    stage.window.size = 1000, 600
     person.send(pygame.TEXTINPUT, text=" one")
     assert stage.size == (1000, 600) and stage.screen.entry.get_text() == "the red one"
     person.press(pygame.K_PAGEUP, pygame.K_PAGEUP, pygame.K_PAGEDOWN)
     assert stage.screen.scrolled == 1
+
+
+@pytest.mark.parametrize("text", ["\u200b", "\u0301", "\u200d\ufe0f", "向左走", "לך שמאלה", "🦉👍🏽", "a\u200bb"])
+def test_any_character_can_be_typed_into_the_empty_box(stage, text):
+    session = Session(PERSON, "standard", SETTINGS, 5)
+    stage.show(Giving(stage, session, lambda: None))
+    Person(stage).type(text)
+    assert session.current.turns[0].text == text
+
+
+def test_the_mouse_is_placed_in_pixels_on_a_high_dpi_screen(person, stage):
+    pad, window = stage.screen.pad, stage.window
+    stage.window = SimpleNamespace(size=(640, 360), get_surface=window.get_surface, flip=window.flip)
+    person.send(pygame.MOUSEBUTTONDOWN, button=1, pos=(pad.area.centerx / 2, pad.area.centery / 2))
+    stage.window = window
+    assert pad.pressed == pytest.approx(32.5 + 45j, abs=0.2)
+
+
+def test_pygame_installed_over_pygame_ce_gets_one_line_with_the_cure():
+    Path("pygame.py").write_text("")
+    done = subprocess.run([sys.executable, "-m", "maptask", "play"], capture_output=True, text=True, check=False)
+    assert done.returncode == 2 and done.stderr.count("\n") == 1 and "force-reinstall pygame-ce" in done.stderr

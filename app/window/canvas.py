@@ -5,7 +5,8 @@ from functools import lru_cache
 
 import pygame
 
-from ...game.drawing.style import BACKDROP, RGB, ROUTE, TEXT, WHITE, blend, font
+from ...game.drawing.style import BACKDROP, RGB, ROUTE, TEXT, WHITE, blend
+from ...game.drawing.typeface import font
 
 type Box = tuple[float, float, float, float]  # left, top, width and height, in points
 WIDTH, HEIGHT = 1280, 720
@@ -15,10 +16,9 @@ EDGE = blend(BACKDROP, ROUTE, 0.16)
 
 @lru_cache(maxsize=256)
 def lettering(text: str, pixels: int, colour: RGB, bold: bool, wrap: int) -> pygame.Surface:
-    """Small letters are set large and shrunk, or rounding spaces them unevenly. SDL refuses some characters."""
+    """Small letters are set large and shrunk, or rounding spaces them unevenly."""
     fine = 2 if pixels < 30 else 1
-    face, shown = font(fine * pixels, bold), "".join(each if each.isprintable() else " " for each in text[:1000])
-    picture = face.render(shown if face.size(shown)[0] else " ", True, colour, None, fine * wrap)
+    picture = font(fine * pixels, bold).render(text[:1000], True, colour, None, fine * wrap)
     picture.scroll(0, fine * pixels // 14, pygame.SCROLL_ERASE)  # Lato's lines sit high in their boxes
     return pygame.transform.smoothscale(picture, (-(-picture.width // fine), -(-picture.height // fine)))
 

@@ -14,13 +14,20 @@ from ...game.drawing.screen import close_display, open_display
 from ...game.drawing.sprites import sprite
 from ...game.drawing.style import BACKDROP, MUTED, WHITE, blend
 from .canvas import HEIGHT, WIDTH, Box, Canvas
-from .theme import theme
+from .theme import draw_any_script, theme
 
 type Action = Callable[[], object]
 FRAME_RATE = 60
 SETTLE = 1.0  # seconds for which frames are drawn after anything happens; an idle window costs nothing
 LONGEST_TYPED = 300
+PLACES = "abcdefghijklmnopqrstuvwxyz1234567890"  # in the order of their scancodes
 SAME_KEYS = {pygame.K_KP_ENTER: pygame.K_RETURN} | {pygame.K_KP_1 + i: pygame.K_1 + i for i in range(9)}
+
+
+def shortcut_key(event: pygame.Event) -> int:
+    """A key whose own character is no Latin letter or digit counts as the one in its place on an American keyboard."""
+    key, place = SAME_KEYS.get(event.key, event.key), event.dict.get("scancode", 0) - pygame.KSCAN_A
+    return ord(PLACES[place]) if 0 <= place < len(PLACES) and key not in map(ord, PLACES) else key
 
 
 def in_background(work: Callable[[], object]) -> Future:
@@ -65,8 +72,9 @@ class Stage:
         desktop = pygame.display.get_desktop_sizes()[0]
         zoom = min(1.0, desktop[0] / WIDTH, desktop[1] / HEIGHT)
         zoom = max(zoom, 0.8 * min(desktop[0] / WIDTH, desktop[1] / HEIGHT))
-        pygame.display.set_icon(sprite({"category": "birds", "kind": "owl", "colour": "orange"}, 32))
-        pygame.display.set_mode(size or (round(WIDTH * zoom), round(HEIGHT * zoom)), pygame.RESIZABLE)
+        size = size or (round(WIDTH * zoom), round(HEIGHT * zoom))
+        self.window = pygame.Window("maptask", size, resizable=True, allow_high_dpi=True)
+        self.window.set_icon(sprite({"category": "birds", "kind": "owl", "colour": "orange"}, 32))
         self.size, self.running, self.idle, self.shortcut = (0, 0), True, 0.0, False
         self.actions: dict[UIButton, Action] = {}
         self.keys: dict[int, list[UIButton]] = {}
@@ -76,17 +84,24 @@ class Stage:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.window.destroy()
         close_display()
 
+    def in_pixels(self, point: tuple[float, float]) -> tuple[float, float]:
+        """On a high-DPI screen the mouse is placed in points, of which each is several pixels."""
+        density = self.size[0] / self.window.size[0]
+        return point[0] * density, point[1] * density
+
     def show(self, screen: Screen) -> None:
-        surface = pygame.display.get_surface()
-        assert surface is not None
+        surface = self.window.get_surface()
         draft = self.typing if self.typing and screen is self.screen else None
         text, focused = (draft.get_text(), draft.is_focused) if draft else ("", False)
         self.screen, self.canvas, self.idle = screen, Canvas(surface), 0.0
         if surface.size != self.size:
             self.size = surface.size
             self.manager = pygame_gui.UIManager(self.size, theme(self.canvas), enable_live_theme_updates=False)
+            self.manager.mouse_pos_scale_factor = list(self.in_pixels((1, 1)))
+            draw_any_script(self.manager)
         self.manager.clear_and_reset()
         self.actions, self.keys, self.typing = {}, {}, None
         screen.build(self.canvas)
@@ -127,12 +142,12 @@ class Stage:
         # pygame_gui keeps a selection of text that is gone, and fails on deleting it.
         if entry and max(*entry.select_range, entry.edit_position) > len(entry.text):
             entry.select_range, entry.edit_position = [0, 0], len(entry.text)
-        if event.type == pygame.QUIT:
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.quit()
         elif event.type == pygame_gui.UI_BUTTON_PRESSED:
             button = event.ui_element
         elif event.type == pygame.KEYDOWN:
-            key, typing = SAME_KEYS.get(event.key, event.key), entry and entry.is_focused
+            key, typing = shortcut_key(event), entry and entry.is_focused
             button = None if typing and key < pygame.K_F1 else next(iter(self.keys.get(key, ())), None)
             self.shortcut = button is not None and pygame.K_SPACE <= key <= pygame.K_z
         if button in self.actions:
@@ -141,7 +156,8 @@ class Stage:
         elif event.type == pygame.TEXTINPUT and self.shortcut:  # the key has done its work, and types nothing
             self.shortcut = False
         elif not self.manager.process_events(event):
-            self.screen.handle(event)
+            placed = {"pos": self.in_pixels(event.pos)} if "pos" in event.dict else {}
+            self.screen.handle(pygame.Event(event.type, event.dict | placed))
 
     def draw_hint(self) -> None:
         """pygame_gui's own looks like typed text, and goes when the box has the focus."""
@@ -150,7 +166,7 @@ class Stage:
             self.canvas.put(self.hint, x + 16, y, "midleft")
 
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> None:
-        if pygame.display.get_window_size() != self.size:
+        if self.window.get_surface().size != self.size:
             self.show(self.screen)
         self.idle += seconds
         for event in events:
@@ -162,7 +178,7 @@ class Stage:
             self.screen.draw(self.canvas)
             self.manager.draw_ui(self.canvas.surface)
             self.draw_hint()
-            pygame.display.flip()
+            self.window.flip()
 
     def run(self, screen: Screen) -> None:
         self.show(screen)

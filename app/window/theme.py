@@ -2,7 +2,10 @@
 
 from typing import Any
 
-from ...game.drawing.style import BACKDROP, FONTS, HIT, INK, MUTED, RGB, ROUTE, TEXT, WHITE, blend
+from pygame_gui import UIManager
+
+from ...game.drawing import typeface
+from ...game.drawing.style import BACKDROP, HIT, INK, MUTED, RGB, ROUTE, TEXT, WHITE, blend
 from .canvas import EDGE, Canvas
 
 
@@ -17,12 +20,19 @@ def colours(ground: RGB, text: RGB, border: RGB) -> dict[str, str]:
     return {name: "#{:02x}{:02x}{:02x}".format(*colour) for name, colour in found.items()}
 
 
+def draw_any_script(manager: UIManager) -> None:
+    """pygame_gui has one font for a widget and no way to add others, so ours goes in place of the one that it wraps."""
+    for name, resource in manager.get_theme().get_font_dictionary().loaded_fonts.items():  # type: ignore[attr-defined]
+        if name.startswith("lato"):
+            resource.loaded_font._GUIFontPygame__internal_font = typeface.font(resource.size, "Bold" in name)
+
+
 def theme(canvas: Canvas) -> dict[str, Any]:
     def font(size: int, weight: str) -> dict[str, Any]:
         return {
             "name": f"lato{weight}{size}",
             "size": str(canvas.pixels(size)),
-            "regular_path": str(FONTS / f"Lato-{weight}.ttf"),
+            "regular_path": str(typeface.FONTS / f"Lato-{weight}.ttf"),
         }
 
     shape = {"shape": "rounded_rectangle", "shape_corner_radius": str(canvas.pixels(8)), "shadow_width": "0"}

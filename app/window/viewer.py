@@ -79,7 +79,11 @@ class Viewer(Screen):
 
     def update(self, seconds: float) -> bool:
         # The slider's own click moves it by a notch; a scrubber should jump to the mouse and stay with it.
-        track, mouse, down = self.slider.rect, pygame.mouse.get_pos(), pygame.mouse.get_pressed()[0]
+        track, mouse, down = (
+            self.slider.rect,
+            self.stage.in_pixels(pygame.mouse.get_pos()),
+            pygame.mouse.get_pressed()[0],
+        )
         self.scrubbing = down and (self.scrubbing or track.inflate(0, track.height / 2).collidepoint(mouse))
         if self.scrubbing:
             share = (mouse[0] - track.left - track.height / 2) / max(1, track.width - track.height)

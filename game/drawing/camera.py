@@ -12,7 +12,8 @@ from ..maps import MapPair
 from ..settings import Role
 from .lines import draw_ring
 from .page import draw_page
-from .style import BACKDROP, MISS, PEN, TEXT, WHITE, font
+from .style import BACKDROP, MISS, PEN, TEXT, WHITE
+from .typeface import font
 
 
 @lru_cache(maxsize=16)

@@ -10,7 +10,8 @@ import pygame
 from ..compiled import Array
 from .lines import draw_dot
 from .outlines import box, ring, spaced
-from .style import PAPER, RGB, TEXT, WHITE, font
+from .style import PAPER, RGB, TEXT, WHITE
+from .typeface import font
 
 LETTERS = 1.7  # units of height
 WAYS = ring(16) / np.maximum(abs(ring(16).real), abs(ring(16).imag))  # round a square
@@ -22,8 +23,7 @@ def tag(text: str, pixels: int, colour: RGB, ground: RGB, opacity: int = 255) ->
     fine = 3 if pixels < 30 else 1
     em = fine * pixels
     face = font(em, True)
-    printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    rows = [face.render(row, True, colour) for row in textwrap.wrap(printable, 11) if face.size(row)[0]]
+    rows = [face.render(row, True, colour) for row in textwrap.wrap(text, 11)]
     width = max((row.width for row in rows), default=0) + (1.1 if text.isupper() else 0.6) * em
     plate = pygame.Surface((width, em * (1.05 * len(rows) + 0.45)), pygame.SRCALPHA)
     plate.fill((*ground, 1))  # quite clear pixels would take the text's colour, and shrink into a dark fringe

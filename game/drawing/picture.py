@@ -18,7 +18,8 @@ from ..settings import ROLES, Role
 from .lines import WIDTH, draw_dot, draw_line
 from .outlines import path
 from .page import draw_land, draw_page, draw_words
-from .style import BACKDROP, HIT, MISS, PAPER, PEN, RGB, ROUTE, TEXT, WHITE, blend, font
+from .style import BACKDROP, HIT, MISS, PAPER, PEN, RGB, ROUTE, TEXT, WHITE, blend
+from .typeface import font
 
 MARGIN, HEADING, CAPTION = 3, 7, 3  # units round the pages, above them and below
 WIDEST = 4200  # pixels, for a picture of many maps

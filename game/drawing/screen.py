@@ -13,6 +13,7 @@ NO_DISPLAY = "there is no display to open a window on: run this on a desktop, or
 def open_display() -> None:
     """Only the display: sound is slow to start. SDL falls back on an invisible one, which counts only if asked for."""
     os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)  # or Wayland's library prints an error of its own
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows stretches a small picture
     try:
         pygame.display.init()
     except pygame.error:

@@ -1,7 +1,4 @@
-"""The colours and the type of every picture."""
-
-from functools import lru_cache
-from pathlib import Path
+"""The colours of every picture."""
 
 import pygame
 
@@ -28,25 +25,8 @@ COLOURS: dict[str, RGB] = {
     "purple": (116, 48, 168),
 }
 
-FONTS = Path(__file__).parent / "fonts"
-
 
 def blend(colour: RGB, other: RGB, share: float) -> RGB:
     """`colour` with a `share` of the `other` mixed in."""
     red, green, blue, _ = pygame.Color(colour).lerp(other, share)
     return red, green, blue
-
-
-def font(pixels: int, bold: bool = False) -> pygame.Font:
-    if not pygame.font.get_init():
-        pygame.font.init()
-        open_font.cache_clear()
-    return open_font(max(1, pixels), bold)
-
-
-@lru_cache(maxsize=32)
-def open_font(pixels: int, bold: bool) -> pygame.Font:
-    # Fonts die with pygame.quit(), which also forgets what it was asked to call.
-    if not open_font.cache_info().currsize:
-        pygame.register_quit(open_font.cache_clear)
-    return pygame.Font(FONTS / f"Lato-{'Bold' if bold else 'Regular'}.ttf", pixels)
