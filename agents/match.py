@@ -6,14 +6,14 @@ from typing import cast
 import numpy as np
 
 from ..game.acts import Act, unpack
-from ..game.compiled import Array
+from ..game.arrays.jit import Array
+from ..game.arrays.turns import REPLY, TURN
 from ..game.games import Games
 from ..game.maps import Point
 from ..game.moves import pack_reply, pack_turn
-from ..game.turns import REPLY, TURN
-from .planner import Planner
+from .dialogue.answering_follower import AnsweringFollower
 from .protocol import Agent, Follower, Memory, Speaker
-from .questions import AnsweringFollower
+from .speakers.planner import Planner
 
 
 def blank_memory(agent: Agent, memory: Memory) -> Memory | None:

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 import numpy as np
 from pydantic import Field
 
-from ..game.compiled import Array
+from ..game.arrays.jit import Array
 from ..game.lexicon import Lexicon
 from ..game.record import Beliefs, Candidate
 

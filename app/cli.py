@@ -9,8 +9,8 @@ from cyclopts import App, CycloptsError, Group, Parameter
 from pydantic import ValidationError
 
 from ..game.errors import MapTaskError, first_fault, not_installed
-from . import language, playing, research, studies, training
-from .terminal import warn
+from .commands import language, playing, research, studies, training
+from .commands.terminal import warn
 
 
 def as_typed(default: object) -> Any:

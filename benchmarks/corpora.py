@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from maptask.agents.overhearer.consensus import route_distance
-from maptask.game.geometry import to_points
+from maptask.agents.dialogue.overhearer.consensus import route_distance
+from maptask.game.arrays.geometry import to_points
 from maptask.game.lexicon import IMAP
 from maptask.game.parser import parse
 from maptask.game.transcript import read_transcript
@@ -17,7 +17,7 @@ from maptask.lab.corpora.follow import FollowersMap
 from maptask.lab.corpora.habits import Habits
 from maptask.lab.corpora.referents import Described
 from maptask.lab.corpora.trials import Heard, read_trials, resolve
-from maptask.lab.estimate import Estimate
+from maptask.lab.support.estimate import Estimate
 
 HELD_OUT = ("m3", "m7", "m11", "m15")  # the four maps of one route, on which no prior was tuned
 

@@ -5,8 +5,8 @@ import time
 import numpy as np
 
 from maptask.agents.match import Match
-from maptask.agents.names import make_follower, make_speaker
-from maptask.app.terminal import print_table
+from maptask.agents.registry import make_follower, make_speaker
+from maptask.app.commands.terminal import print_table
 from maptask.game.games import Games, generate_pair
 from maptask.game.maps import MapPair
 from maptask.game.settings import Settings

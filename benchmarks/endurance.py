@@ -17,19 +17,19 @@ import gymnasium
 import numpy as np
 import pygame
 
-from maptask.agents.names import FOLLOWERS, SPEAKERS
-from maptask.agents.policy import FILE
-from maptask.agents.trained import SHIPPED
+from maptask.agents.policies.policy import FILE
+from maptask.agents.policies.trained import SHIPPED
+from maptask.agents.registry import FOLLOWERS, SPEAKERS
 from maptask.app.window.browser import Browser
+from maptask.app.window.loop import Stage
 from maptask.app.window.play import Game
-from maptask.app.window.stage import Stage
 from maptask.app.window.study import Procedure
 from maptask.envs.zoo import MapTaskAECEnv
 from maptask.game.maps import MapPair
 from maptask.game.record import Episode
 from maptask.game.settings import ROLES, Settings, World
-from maptask.lab.replay import verify
-from maptask.lab.session import PERSON, Session
+from maptask.lab.play.replay import verify
+from maptask.lab.play.session import PERSON, Session
 from maptask.lab.simulate import simulate
 from maptask.lab.study.folder import Study
 

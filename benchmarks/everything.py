@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from maptask.app.terminal import print_table
+from maptask.app.commands.terminal import print_table
 
 MAPTASK = [sys.executable, "-c", "from maptask.app.cli import main; main()"]
 GYM = (

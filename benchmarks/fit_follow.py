@@ -12,10 +12,10 @@ import numpy as np
 from corpora import HELD_OUT
 from joblib import Parallel, delayed
 
-from maptask.agents.overhearer.consensus import route_distance
-from maptask.agents.overhearer.priors import Priors
-from maptask.agents.overhearer.trace import gather_clues
-from maptask.game.geometry import to_points
+from maptask.agents.dialogue.overhearer.consensus import route_distance
+from maptask.agents.dialogue.overhearer.priors import Priors
+from maptask.agents.dialogue.overhearer.trace import gather_clues
+from maptask.game.arrays.geometry import to_points
 from maptask.game.transcript import read_transcript
 from maptask.lab.corpora.follow import FollowersMap
 

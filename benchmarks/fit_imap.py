@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import least_squares
 
-from maptask.agents.participant import Participant
+from maptask.agents.speakers.human_model import Participant
 from maptask.lab.reproduce.imap import ODD, colour_rates, experiment
 from maptask.lab.reproduce.published import PEOPLE, rmse
 

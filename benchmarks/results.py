@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from maptask.agents.names import make_follower, make_speaker
-from maptask.app.terminal import print_table
+from maptask.agents.registry import make_follower, make_speaker
+from maptask.app.commands.terminal import print_table
 from maptask.game.settings import Settings
 from maptask.lab import probes
-from maptask.lab.census import census
-from maptask.lab.compare import compare
+from maptask.lab.evaluation.census import census
+from maptask.lab.evaluation.compare import compare
 from maptask.lab.simulate import play_batch, simulate
 
 SEED, EPISODES = 2027, 500

@@ -18,12 +18,12 @@ import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.vec_env import DummyVecEnv
 
-from maptask.app.terminal import print_table
+from maptask.app.commands.terminal import print_table
 from maptask.game.games import Games
 from maptask.game.settings import Settings
-from maptask.lab.recipe import Recipe
 from maptask.lab.simulate import simulate
-from maptask.lab.train import advance, build, lean_torch
+from maptask.lab.training.config import Recipe
+from maptask.lab.training.train import advance, build, lean_torch
 
 ROUNDS, SECONDS, PEER = 5, 0.6, "BabyAI-GoToLocal-v0"
 OURS = {"giver": "MapTask/Giver-v0", "follower": "MapTask/Follower-v0"}

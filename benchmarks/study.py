@@ -10,11 +10,11 @@ import time
 
 import numpy as np
 
+from maptask.app.window.loop import Stage
 from maptask.app.window.review import Review
-from maptask.app.window.stage import Stage
 from maptask.app.window.viewer import Viewer
 from maptask.game.settings import Settings
-from maptask.lab.session import Session
+from maptask.lab.play.session import Session
 from maptask.lab.simulate import play_recorded
 
 

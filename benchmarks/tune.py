@@ -4,8 +4,8 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from maptask.agents.describe import WAYS
-from maptask.agents.utility import Utility
+from maptask.agents.reference.describe import WAYS
+from maptask.agents.speakers.utility import Utility
 from maptask.game.settings import Settings
 from maptask.lab.simulate import simulate
 

@@ -16,12 +16,12 @@ def main():
     import numpy as np
     import pygame
 
-    from maptask.app.playing import Quick
+    from maptask.app.commands.playing import Quick
     from maptask.app.window.following import Following
+    from maptask.app.window.loop import Stage
     from maptask.app.window.play import Game
-    from maptask.app.window.stage import Stage
-    from maptask.lab.session import PERSON, Session
-    from maptask.lab.warmup import warm_up
+    from maptask.lab.play.session import PERSON, Session
+    from maptask.lab.play.warmup import warm_up
 
     def timed(kind, **fields):
         start = time.perf_counter()

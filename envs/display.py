@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..agents.planner import FIRST, STAND_IN
+from ..agents.speakers.planner import FIRST, STAND_IN
 from ..game.acts import NAMES, unpack
-from ..game.compiled import Array, Record
+from ..game.arrays.jit import Array, Record
+from ..game.arrays.views import NOBODY
 from ..game.convert import passed_by
 from ..game.english import name, say
-from ..game.views import NOBODY
 from .spaces import SIDE
 from .table import Seat
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from stable_baselines3.common.vec_env import VecEnv
 
-from ..game.compiled import Array
+from ..game.arrays.jit import Array
 from ..game.errors import MapTaskError
 from ..game.settings import Role
-from .hall import Hall, Partners
 from .options import DEFAULT_PARTNER, new_metadata, refuse_reset_options
+from .threaded import Hall, Partners
 
 
 class MapTaskVecEnv(VecEnv):

@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 
 from ..agents.protocol import Agent, Follower, Speaker
-from ..game.compiled import Array
+from ..game.arrays.jit import Array
 from ..game.settings import Role
 from .display import Display
 from .options import DEFAULT_PARTNER, check_action, check_started, new_metadata, read_options, refuse_reset_options

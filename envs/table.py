@@ -5,12 +5,12 @@ from typing import cast
 
 import numpy as np
 
-from ..agents.follower_senses import SteeredFollower
-from ..agents.giver_senses import SteeredSpeaker
 from ..agents.match import Match
-from ..agents.names import check_learning, make_follower, make_speaker
+from ..agents.policies.follower_observations import SteeredFollower
+from ..agents.policies.giver_observations import SteeredSpeaker
 from ..agents.protocol import Agent, Follower, Speaker, Steered
-from ..game.compiled import Array, kernel
+from ..agents.registry import check_learning, make_follower, make_speaker
+from ..game.arrays.jit import Array, kernel
 from ..game.games import Games
 from ..game.settings import Role, Settings
 from .options import check_seed

@@ -8,11 +8,11 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ..game.compiled import Array
+from ..game.arrays.jit import Array
 from ..game.errors import MapTaskError
 from ..game.settings import Role
-from .hall import Hall, Partners
 from .options import DEFAULT_PARTNER, check_seed, new_metadata, refuse_reset_options
+from .threaded import Hall, Partners
 
 
 def vector_metadata(mode: AutoresetMode = AutoresetMode.NEXT_STEP) -> dict[str, Any]:

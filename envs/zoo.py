@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Discrete, Space
 
-from ..agents.follower_senses import SteeredFollower
-from ..agents.giver_senses import SteeredSpeaker
 from ..agents.match import Match
+from ..agents.policies.follower_observations import SteeredFollower
+from ..agents.policies.giver_observations import SteeredSpeaker
 from ..game.errors import not_installed
 from ..game.games import Games
 from ..game.settings import Settings

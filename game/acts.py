@@ -7,13 +7,13 @@ from typing import Any, Literal, Self, get_args
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from .compiled import Record
+from .arrays.geometry import COMPASS
+from .arrays.jit import Record
+from .arrays.turns import DISTANCES, LONG, MAX_ACTS, MAX_RELATA
 from .errors import MapTaskError, unknown
-from .geometry import COMPASS
-from .guide import PARTS
 from .lexicon import BIRD_NAMES, HIDDEN, KIND, Lexicon, Value
 from .settings import Role
-from .turns import DISTANCES, LONG, MAX_ACTS, MAX_RELATA
+from .wildlife.guide import PARTS
 
 Kind = Literal[
     "instruct", "retry", "add", "guess", "okay", "which", "not_found", "hidden", "differs", "again", "undo",

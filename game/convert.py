@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from .compiled import Array, Record, kernel
-from .geometry import to_pairs, to_points
-from .ink import blots
+from .arrays.geometry import to_pairs, to_points
+from .arrays.jit import Array, Record, kernel
+from .arrays.views import NOBODY, follower_type, giver_type, lay_leg, measure_route, measure_sheet
+from .generation.ink import blots
 from .lexicon import CATEGORIES, COLOUR, HIDDEN, IMAP, Lexicon
 from .maps import Factors, Landmark, Leg, MapPair
-from .views import NOBODY, follower_type, giver_type, lay_leg, measure_route, measure_sheet
 
 
 def columns_of(sheet: Record) -> tuple[Array, Array]:

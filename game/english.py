@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from random import Random
 
 from .acts import Act, Description, has_kind
-from .guide import definitions, with_article
 from .lexicon import CATEGORIES, DATA, PAGE, START, THING, Value, plural
+from .wildlife.guide import definitions, with_article
 
 ATTRIBUTES, PHRASES = DATA["attributes"], DATA["phrases"]
 TEMPLATES = PHRASES["giver"] | PHRASES["follower"] | PHRASES["either"]

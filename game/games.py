@@ -5,19 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from . import rules
-from .compiled import Array
+from .arrays.jit import Array
+from .arrays.turns import MAX_STROKE
+from .arrays.views import USUAL, follower_type, giver_type
 from .convert import from_arrays, route_of, to_arrays
 from .errors import MapTaskError
-from .generator import recipe_for
-from .ink import FINE
-from .layout import DRAFT
+from .generation.generator import recipe_for
+from .generation.ink import FINE
+from .generation.layout import DRAFT
 from .lexicon import IMAP
 from .maps import MapPair
 from .record import VERSION
 from .scoring import Score, route_deviation
 from .settings import Settings
-from .turns import MAX_STROKE
-from .views import USUAL, follower_type, giver_type
 
 
 class Games:

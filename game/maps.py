@@ -9,14 +9,14 @@ from unicodedata import normalize
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_serializer, model_validator
 
-from .compiled import Array
+from .arrays.geometry import distances_along, inside, to_points
+from .arrays.jit import Array
+from .arrays.views import LARGE, USUAL, Room
 from .errors import MapTaskError, blaming, unknown
 from .files import read_text
-from .geometry import distances_along, inside, to_points
 from .lexicon import BIRD_NAMES, CATEGORIES, IMAP, OTHER_COLOURS, Attributes, Lexicon, critical_values, respell
 from .settings import Role
-from .species import INDIVIDUALS
-from .views import LARGE, USUAL, Room
+from .wildlife.species import INDIVIDUALS
 
 type Coordinate = Annotated[float, Field(allow_inf_nan=False, strict=True)]
 type Point = tuple[Coordinate, Coordinate]

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from .acts import Act, check_turn, pack, unpack
-from .compiled import Array, Record
+from .arrays.geometry import resampled, to_pairs, to_points
+from .arrays.jit import Array, Record
+from .arrays.turns import MAX_STROKE
 from .errors import MapTaskError
-from .geometry import resampled, to_pairs, to_points
 from .lexicon import Lexicon
 from .maps import Point
-from .turns import MAX_STROKE
 
 LONGEST_LINE = 2000  # characters
 MOST_POINTS = 100_000  # in a stroke, before it is thinned

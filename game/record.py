@@ -12,13 +12,13 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
 from pydantic_core import from_json
 
 from .acts import Act, check_turn
+from .arrays.turns import MAX_STROKE
 from .errors import MapTaskError, blaming
 from .files import check_size, sync_folder, vacant
 from .lexicon import Attributes
 from .maps import MapPair, Point
 from .scoring import Count, Score
 from .settings import Role, Seed, Settings
-from .turns import MAX_STROKE
 
 VERSION, MEGABYTES = 2, 200
 LINE_ENDS = b"\n", b"\r"

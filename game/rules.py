@@ -4,13 +4,13 @@ from functools import cache
 
 import numpy as np
 
-from .chance import FOLLOWER, GIVER, stream_key
-from .compiled import Array, Record, helper, kernel, prefetch, struct, upcoming
-from .generator import FACTORS, generate
-from .geometry import crosses, length, snap
+from .arrays.geometry import crosses, length, snap
+from .arrays.jit import Array, Record, helper, kernel, prefetch, struct, upcoming
+from .arrays.rng import FOLLOWER, GIVER, stream_key
+from .arrays.turns import INSTRUCT, OKAY, RETRY, UNDO, copy_turn, count_words, has_act
+from .arrays.views import Room
+from .generation.generator import FACTORS, generate
 from .scoring import cost_so_far
-from .turns import INSTRUCT, OKAY, RETRY, UNDO, copy_turn, count_words, has_act
-from .views import Room
 
 TURNS_PER_LEG = 20  # a map ends here even if nobody has said STOP
 

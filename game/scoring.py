@@ -6,7 +6,7 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from .compiled import Array, Record, helper, kernel
+from .arrays.jit import Array, Record, helper, kernel
 
 WORD_COST, TURN_COST, MISS_COST = 0.02, 0.15, 1.0
 FREE_LINE = 1.25  # times the route's length

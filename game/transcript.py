@@ -9,9 +9,9 @@ from .files import read_text
 from .lexicon import IMAP
 from .moves import LONGEST_LINE
 from .parser import parse
-from .settings import ROLES, Role
+from .parser.clues import Transcript
+from .settings import ROLES
 
-type Transcript = list[tuple[Role, str]]
 MEGABYTES = 1
 STAMP = r"(?:[\[(]?[0-9][0-9:.,\s-]*[\])]?\s*)?"  # a time or a number, before or after the role
 TURN = re.compile(rf"\s*{STAMP}(?:instruction )?(giver|follower|g|f)\s*{STAMP}[:\t|;,](.*)", re.IGNORECASE)

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from ..agents.followers import ALONG, ASK_WHICH, Listener, listen, respond_all
+from ..agents.followers.simulated import ALONG, ASK_WHICH, Listener, listen, respond_all
 from ..agents.match import Match
-from ..agents.names import make_follower, make_speaker
 from ..agents.protocol import Memory
-from ..game.compiled import Array
+from ..agents.registry import make_follower, make_speaker
+from ..game.arrays.jit import Array
+from ..game.arrays.turns import INSTRUCT
 from ..game.games import Games
 from ..game.lexicon import CATEGORY, COLOUR
 from ..game.settings import Settings
-from ..game.turns import INSTRUCT
+from .play.tally import Tally
 from .simulate import Summary, in_batches, play
-from .tally import Tally
 
 LOOP = np.exp(2j * np.pi * np.arange(7) / 6)
 

@@ -12,20 +12,20 @@ import numpy as np
 from joblib import Parallel, cpu_count, delayed
 
 from ..agents.match import Match
-from ..agents.names import check_learning, is_users, make_follower, make_speaker
 from ..agents.protocol import Agent, Follower, Speaker
-from ..agents.solo import Solo
-from ..game.compiled import Array
+from ..agents.registry import check_learning, is_users, make_follower, make_speaker
+from ..agents.unbatched import Solo
+from ..game.arrays.jit import Array
 from ..game.errors import MapTaskError
 from ..game.games import Games
 from ..game.maps import MapPair
 from ..game.settings import Settings
-from .estimate import Estimate
-from .failures import Failures, attempt
-from .progress import Progress, silent
-from .session import Session
-from .tally import MENTIONS, WITH_COLOUR, WITH_CRITICAL, Tally
-from .workers import in_processes
+from .play.session import Session
+from .play.tally import MENTIONS, WITH_COLOUR, WITH_CRITICAL, Tally
+from .support.estimate import Estimate
+from .support.failures import Failures, attempt
+from .support.progress import Progress, silent
+from .support.workers import in_processes
 
 BATCH = 128
 OPENING = 3  # legs of the first map, over which a speaker has had little time to learn

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from maptask.agents.names import make_follower
+from maptask.agents.registry import make_follower
 from maptask.game.acts import Act, Description, pack, unpack
+from maptask.game.arrays.turns import REPLY, TURN
 from maptask.game.games import Games
 from maptask.game.maps import MapPair
 from maptask.game.moves import pack_reply
 from maptask.game.settings import Settings
-from maptask.game.turns import REPLY, TURN
 
 OKAY, WHICH, INKED = Act(kind="okay"), Act(kind="which"), Act(kind="hidden", attribute="colour")
 

@@ -9,7 +9,7 @@ import torch
 from PIL import Image
 
 from maptask.game.errors import MapTaskError
-from maptask.game.species import KIN, STRANGERS, TRAITS, all_species, individual
+from maptask.game.wildlife.species import KIN, STRANGERS, TRAITS, all_species, individual
 from maptask.lab.categories import corpus, experiment
 from maptask.lab.categories.corpus import Corpus
 from maptask.lab.categories.experiment import examine, train_pair

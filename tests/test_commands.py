@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from maptask.agents.names import FOLLOWERS, SPEAKERS
-from maptask.app import terminal
-from maptask.lab.estimate import Estimate
+from maptask.agents.registry import FOLLOWERS, SPEAKERS
+from maptask.app.commands import terminal
+from maptask.lab.support.estimate import Estimate
 
 DOCS = Path(__file__).parents[1] / "docs"
 QUICK = "--episodes 2 --size short --maps 2"

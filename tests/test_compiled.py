@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from maptask.game import sources
+from maptask.game.arrays import fingerprint as sources
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_a_kernels_cache_key_changes_with_anything_that_it_imports(tmp_path, mon
 @pytest.mark.parametrize(("kind", "damage"), [("nbi", b""), ("nbc", b""), ("nbc", bytes(500))])
 def test_a_damaged_cache_is_compiled_again(kind, damage):
     def run():
-        script = "from maptask.game.chance import stream_key; print(stream_key(1, 2, 3, 4))"
+        script = "from maptask.game.arrays.rng import stream_key; print(stream_key(1, 2, 3, 4))"
         return subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"NUMBA_CACHE_DIR": "cache"})
 
     right = run()

@@ -13,7 +13,7 @@ from maptask.game.lexicon import CATEGORIES, DATA, IMAP, critical_values
 from maptask.game.maps import MapPair
 from maptask.game.parser import parse
 from maptask.game.settings import Settings
-from maptask.lab.session import PERSON, Session
+from maptask.lab.play.session import PERSON, Session
 from maptask.lab.simulate import simulate
 
 WIDE = {"size": [200, 40], "route": [[5, 20], [195, 20]]}

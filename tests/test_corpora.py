@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from maptask.agents.overhearer.consensus import route_distance
-from maptask.agents.overhearer.trace import gather_clues
+from maptask.agents.dialogue.overhearer.consensus import route_distance
+from maptask.agents.dialogue.overhearer.trace import gather_clues
 from maptask.app.cli import main
 from maptask.game.transcript import read_transcript
 from maptask.lab.corpora.follow import FollowersMap

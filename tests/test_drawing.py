@@ -6,6 +6,7 @@ import pygame
 import pytest
 from PIL import Image
 
+from maptask.game.arrays.geometry import inside, to_points
 from maptask.game.drawing.lines import draw_line
 from maptask.game.drawing.page import draw_page
 from maptask.game.drawing.picture import draw_pair, draw_result, encoded, flattened
@@ -13,7 +14,6 @@ from maptask.game.drawing.sprites import sprite
 from maptask.game.drawing.style import COLOURS, INK, PAPER, PEN
 from maptask.game.drawing.typeface import font
 from maptask.game.games import generate_pair
-from maptask.game.geometry import inside, to_points
 from maptask.game.lexicon import CATEGORIES, critical_values
 from maptask.game.maps import MapPair
 from maptask.game.settings import Settings

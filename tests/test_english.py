@@ -4,11 +4,11 @@ from pydantic import ValidationError
 from scenes import INKED, OKAY, go
 
 from maptask.game.acts import Act, pack, unpack
+from maptask.game.arrays.turns import TURN
 from maptask.game.english import name, say
 from maptask.game.lexicon import IMAP
 from maptask.game.settings import Settings
-from maptask.game.turns import TURN
-from maptask.lab.session import Session
+from maptask.lab.play.session import Session
 from maptask.lab.simulate import play_recorded
 
 

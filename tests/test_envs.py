@@ -16,8 +16,8 @@ from stable_baselines3.common import env_checker
 from stable_baselines3.common.evaluation import evaluate_policy
 from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
 
-from maptask.agents.policy import Policy
-from maptask.agents.trained import SHIPPED
+from maptask.agents.policies.policy import Policy
+from maptask.agents.policies.trained import SHIPPED
 from maptask.envs.sb3 import MapTaskVecEnv
 from maptask.game.errors import MapTaskError
 from maptask.game.settings import Settings

@@ -15,8 +15,8 @@ from selenium.webdriver.common.keys import Keys
 from maptask.app.cli import main
 from maptask.game.record import Episode
 from maptask.game.settings import Settings
-from maptask.lab.mentions import mentions_of
-from maptask.lab.session import PERSON, Session
+from maptask.lab.annotation.mentions import mentions_of
+from maptask.lab.play.session import PERSON, Session
 from maptask.lab.simulate import simulate
 from maptask.lab.study.dry_run import dry_run
 from maptask.lab.study.folder import Study

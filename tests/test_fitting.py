@@ -3,12 +3,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from maptask.agents.names import make_speaker
+from maptask.agents.registry import make_speaker
 from maptask.game.settings import Settings
 from maptask.lab.fitting import likelihoods
 from maptask.lab.fitting.fit import gather, rank
 from maptask.lab.fitting.models import ADAPTIVE
-from maptask.lab.session import Session
+from maptask.lab.play.session import Session
 from maptask.lab.simulate import play_recorded
 
 

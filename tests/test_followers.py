@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scenes import INKED, OKAY, WHICH, Game, bugs, go, scene
 
-from maptask.agents.names import make_speaker
+from maptask.agents.registry import make_speaker
 from maptask.game.acts import Act, Description
 from maptask.game.settings import Settings
 from maptask.lab.probes import Blundering, Circling, Inattentive

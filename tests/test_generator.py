@@ -3,12 +3,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from maptask.game.arrays.geometry import crosses, inside, to_points
 from maptask.game.games import generate_pair
-from maptask.game.geometry import crosses, inside, to_points
 from maptask.game.lexicon import CATEGORIES
 from maptask.game.maps import MapPair
 from maptask.game.settings import Settings
-from maptask.lab.census import census
+from maptask.lab.evaluation.census import census
 
 
 def pairs(count=12, **settings):

@@ -10,8 +10,8 @@ from scenes import bugs, scene
 from maptask.app.cli import main
 from maptask.game.record import Episode
 from maptask.game.settings import Settings
-from maptask.lab.compare import compare
-from maptask.lab.replay import verify
+from maptask.lab.evaluation.compare import compare
+from maptask.lab.play.replay import verify
 from maptask.lab.simulate import simulate
 
 PAIR = scene([bugs(2, "red", 20, 24), bugs(4, "blue", 40, 16)])

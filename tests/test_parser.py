@@ -9,9 +9,9 @@ from maptask.game.english import Wording, say
 from maptask.game.errors import MapTaskError
 from maptask.game.lexicon import IMAP
 from maptask.game.parser import parse
+from maptask.game.parser.tokens import phrasebook, split
 from maptask.game.settings import Settings
-from maptask.game.tokens import phrasebook, split
-from maptask.lab.session import Session
+from maptask.lab.play.session import Session
 from maptask.lab.simulate import play_recorded
 
 NAMED = IMAP.with_names(["east lake", "west lake", "old mill", "well", "round rocks"])

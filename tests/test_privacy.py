@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from maptask.agents.match import Match
-from maptask.agents.names import SPEAKERS, make_follower, make_speaker
+from maptask.agents.registry import SPEAKERS, make_follower, make_speaker
 from maptask.envs.display import Display
 from maptask.envs.table import LEARNERS, Seat
 from maptask.game.games import Games, generate_pair

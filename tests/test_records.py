@@ -10,11 +10,11 @@ from scenes import INKED, OKAY
 from maptask.game.errors import MapTaskError
 from maptask.game.record import Episode
 from maptask.game.settings import Settings
-from maptask.lab.profiles import Profile
-from maptask.lab.replay import final_line, verify
-from maptask.lab.session import PERSON, Session
+from maptask.lab.play.profiles import Profile
+from maptask.lab.play.rating import Standing, best_before
+from maptask.lab.play.replay import final_line, verify
+from maptask.lab.play.session import PERSON, Session
 from maptask.lab.simulate import simulate
-from maptask.lab.standing import Standing, best_before
 
 SHORT = Settings(size="short", maps=2)
 STORED = Path(__file__).parent / "stored"
@@ -47,7 +47,7 @@ def test_killing_the_process_loses_no_finished_turn():
     script = """
 import os, pathlib
 from maptask.game.settings import Settings
-from maptask.lab.session import Session
+from maptask.lab.play.session import Session
 session = Session("utility", "standard", Settings(), 0, folder=pathlib.Path("records"))
 for _ in range(7):
     session.give(), session.answer()

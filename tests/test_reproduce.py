@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from scenes import INKED, OKAY, bugs, scene
 
-from maptask.agents.actr import reinforced
-from maptask.agents.participant import Participant
+from maptask.agents.speakers.actr import reinforced
+from maptask.agents.speakers.human_model import Participant
 from maptask.game.settings import Settings
-from maptask.lab.explain import mentioned
+from maptask.lab.play.session import PERSON, Session
 from maptask.lab.reproduce import guhe, imap
-from maptask.lab.session import PERSON, Session
+from maptask.lab.review.explain import mentioned
 
 TARGET, FAR = bugs(4, "red", 20, 24), [bugs(1, "green", 55, 3), bugs(1, "green", 49, 3)]
 

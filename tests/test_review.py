@@ -11,12 +11,12 @@ from maptask.app.window.viewer import Viewer
 from maptask.game.acts import Act
 from maptask.game.record import Episode
 from maptask.game.settings import Settings
-from maptask.lab.archive import record_paths
-from maptask.lab.branch import branch
-from maptask.lab.replay import final_line, replay
-from maptask.lab.session import PERSON, Session
+from maptask.lab.annotation.archive import record_paths
+from maptask.lab.play.replay import final_line, replay
+from maptask.lab.play.session import PERSON, Session
+from maptask.lab.review.story import Story
+from maptask.lab.review.what_if import branch
 from maptask.lab.simulate import play_recorded
-from maptask.lab.story import Story
 
 GIVER = [bugs(4, "red", 20, 24), bugs(2, "blue", 24, 31), bugs(1, "green", 50, 16)]
 LEGS = [{"landmarks": [0], "along": 15}, {"landmarks": [2], "along": 45}]

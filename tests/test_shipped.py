@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from scenes import OKAY, WHICH
 
-from maptask.agents.policy import FILE
-from maptask.agents.trained import SHIPPED
+from maptask.agents.policies.policy import FILE
+from maptask.agents.policies.trained import SHIPPED
 from maptask.game.settings import Settings
+from maptask.lab.play.profiles import Profile
+from maptask.lab.play.session import PERSON, Session
 from maptask.lab.probes import Placeless
-from maptask.lab.profiles import Profile
-from maptask.lab.session import PERSON, Session
 from maptask.lab.simulate import simulate
 
 

@@ -3,16 +3,16 @@ import pytest
 from scenes import INKED, OKAY, WHICH, bugs, scene
 
 from maptask.agents.match import Match
-from maptask.agents.names import SPEAKERS, make_follower, make_speaker
+from maptask.agents.registry import SPEAKERS, make_follower, make_speaker
 from maptask.game.acts import Act
 from maptask.game.games import Games
 from maptask.game.settings import Settings
-from maptask.lab.compare import compare
-from maptask.lab.explain import mentioned
+from maptask.lab.evaluation.compare import compare
+from maptask.lab.play.session import PERSON, Session
+from maptask.lab.play.tally import Tally
 from maptask.lab.probes import change_partner
-from maptask.lab.session import PERSON, Session
+from maptask.lab.review.explain import mentioned
 from maptask.lab.simulate import play, play_batch, simulate
-from maptask.lab.tally import Tally
 
 # Figure 1 of Guhe (2009): the target is four red bugs.
 FIGURE = [bugs(4, "red", 20, 24), bugs(3, "purple", 26, 30), bugs(2, "red", 14, 31), bugs(1, "green", 52, 16)]

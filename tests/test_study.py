@@ -21,7 +21,7 @@ from maptask.app.window.study import Procedure
 from maptask.game.english import name
 from maptask.game.errors import MapTaskError
 from maptask.game.record import Episode
-from maptask.lab.replay import verify
+from maptask.lab.play.replay import verify
 from maptask.lab.study.design import Design
 from maptask.lab.study.folder import Study
 from maptask.lab.study.naming import next_picture, submit

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from test_corpora import DATA, lines, needs_data
 
-from maptask.agents.style import Style
+from maptask.agents.speakers.style import Style
 from maptask.game.settings import Settings
-from maptask.lab.mentions import mentions_of
-from maptask.lab.session import PERSON, Session
+from maptask.lab.annotation.mentions import mentions_of
+from maptask.lab.play.session import PERSON, Session
 from maptask.lab.simulate import play_recorded, simulate
 
 

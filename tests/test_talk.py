@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scenes import bugs, scene
 
 from maptask.game.settings import Settings
-from maptask.lab.replay import verify
-from maptask.lab.session import PERSON, Session
+from maptask.lab.play.replay import verify
+from maptask.lab.play.session import PERSON, Session
 
 OWL = {"category": "birds", "kind": "owl", "colour": "green", "at": [40, 16]}
 TWINS = [bugs(2, "red", 20, 17), bugs(2, "red", 20, 29), OWL]

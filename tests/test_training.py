@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 import torch
 
-from maptask.agents.policy import FILE, Policy
-from maptask.agents.trained import SHIPPED
+from maptask.agents.policies.policy import FILE, Policy
+from maptask.agents.policies.trained import SHIPPED
 from maptask.game.settings import Settings
-from maptask.lab.checkpoint import restore
-from maptask.lab.recipe import Recipe
-from maptask.lab.run import Run
-from maptask.lab.train import advance, build, export, train
+from maptask.lab.training.checkpoint import restore
+from maptask.lab.training.config import Recipe
+from maptask.lab.training.run import Run
+from maptask.lab.training.train import advance, build, export, train
 
 TINY = {"envs": 16, "horizon": 8, "batch": 64, "steps": 768, "checkpoints": 3, "size": "short", "maps": 1}
 OPTIONS = " ".join(f"--{name} {value}" for name, value in TINY.items())

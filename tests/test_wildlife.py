@@ -8,16 +8,16 @@ from scenes import OKAY
 from maptask.game.acts import Act
 from maptask.game.english import say
 from maptask.game.games import generate_pair
-from maptask.game.guide import FOLDER, PARTS, definitions
 from maptask.game.lexicon import BIRD_NAMES, IMAP
 from maptask.game.maps import MapPair
 from maptask.game.parser import parse
 from maptask.game.record import Episode
 from maptask.game.settings import Settings
+from maptask.game.wildlife.guide import FOLDER, PARTS, definitions
 from maptask.lab.categories.captions import repeats_a_part
 from maptask.lab.categories.wildlife import naming_costs
-from maptask.lab.replay import verify
-from maptask.lab.session import PERSON, Session
+from maptask.lab.play.replay import verify
+from maptask.lab.play.session import PERSON, Session
 from maptask.lab.simulate import simulate
 
 WILDLIFE = Settings(world="wildlife", size="short", maps=2)

@@ -12,16 +12,16 @@ import pytest
 
 from maptask.app.window.following import Following
 from maptask.app.window.giving import Giving
+from maptask.app.window.loop import Stage
 from maptask.app.window.play import Game
 from maptask.app.window.results import Ending, Reveal
 from maptask.app.window.review import Review
-from maptask.app.window.stage import Stage
 from maptask.app.window.viewer import Viewer
-from maptask.game.geometry import distances_along, to_points
+from maptask.game.arrays.geometry import distances_along, to_points
 from maptask.game.record import Episode
 from maptask.game.settings import Settings
-from maptask.lab.replay import verify
-from maptask.lab.session import PERSON, Session
+from maptask.lab.play.replay import verify
+from maptask.lab.play.session import PERSON, Session
 from maptask.lab.simulate import simulate
 
 SETTINGS = Settings(size="short", maps=2)

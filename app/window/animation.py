@@ -12,7 +12,7 @@ from ...game.drawing.style import BACKDROP
 from ...game.errors import MapTaskError
 from ...game.files import write_new
 from ...game.record import Episode
-from ...lab.progress import Progress, silent
+from ...lab.support.progress import Progress, silent
 from .canvas import HEIGHT, WIDTH, Canvas
 from .review import Review
 from .viewer import PACE

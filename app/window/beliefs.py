@@ -10,7 +10,7 @@ from ...game.drawing.paper import shaded
 from ...game.drawing.style import BACKDROP, HIT, INK, MISS, MUTED, PAPER, TEXT, WHITE, blend
 from ...game.maps import MapPair
 from ...game.record import Beliefs, TurnEvent
-from ...lab.explain import last_change
+from ...lab.review.explain import last_change
 from .canvas import Box, Canvas
 
 ROW, LABEL = 25, 68  # points

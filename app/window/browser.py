@@ -9,12 +9,12 @@ import pygame
 from ...game.drawing.style import INK, MISS, MUTED, TEXT, WHITE
 from ...game.errors import MapTaskError, blaming
 from ...game.record import Episode, Header, skim_scores
-from ...lab.replay import verify
-from ...lab.standing import Standing
+from ...lab.play.rating import Standing
+from ...lab.play.replay import verify
 from .canvas import Canvas
+from .loop import Screen, Stage
 from .notices import Waiting
 from .review import Review
-from .stage import Screen, Stage
 from .viewer import Viewer
 
 ROWS, TOP, ROW = 14, 110, 38

@@ -8,16 +8,16 @@ import pygame_gui
 from pygame_gui.elements import UIButton
 
 from ...game.acts import Act, has_kind
+from ...game.arrays.geometry import to_pairs
 from ...game.drawing.style import MUTED, PEN, TEXT
 from ...game.english import say
-from ...game.geometry import to_pairs
 from ...game.maps import Landmark
-from ...lab.session import Session
+from ...lab.play.session import Session
 from .beliefs import BeliefPanel
 from .canvas import Canvas
+from .loop import Screen, Stage
 from .notes import FieldNotes
 from .pen import ARROWS, Pad, tab_from
-from .stage import Screen, Stage
 from .transcript import draw_transcript, scroll
 
 INKED = Act(kind="hidden", attribute="colour")

@@ -7,16 +7,16 @@ import pygame
 import pygame_gui
 
 from ...game.acts import Description
+from ...game.arrays.geometry import to_points
 from ...game.drawing.lines import draw_dot, draw_line, draw_ring
 from ...game.drawing.page import draw_page
 from ...game.drawing.style import HIT, INK, MUTED, PEN, TEXT, WHITE
 from ...game.english import say
-from ...game.geometry import to_points
-from ...lab.mentions import asked_about
-from ...lab.session import Session
+from ...lab.annotation.mentions import asked_about
+from ...lab.play.session import Session
 from .canvas import Canvas
+from .loop import Screen, Stage
 from .pen import tab_from
-from .stage import Screen, Stage
 from .transcript import draw_transcript, scroll
 
 # None has a feature in it, which would prime the participants of a study.

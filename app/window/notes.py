@@ -5,10 +5,10 @@ from functools import cached_property
 from ...game.acts import Act
 from ...game.drawing.page import picture_of
 from ...game.drawing.style import MUTED, PAPER, PEN, TEXT
-from ...game.guide import with_article
 from ...game.lexicon import BIRD_NAMES
 from ...game.maps import Landmark
-from ...lab.session import Session
+from ...game.wildlife.guide import with_article
+from ...lab.play.session import Session
 from .canvas import Box, Canvas
 
 

@@ -13,7 +13,7 @@ from ...game.drawing.style import MISS, MUTED, PAPER, TEXT
 from ...game.english import name
 from ...game.lexicon import Attributes
 from .canvas import Canvas
-from .stage import Action, Screen, Stage, in_background
+from .loop import Action, Screen, Stage, in_background
 
 COMPILING = "Each part of the game compiles when it is first used, for up to a minute."
 # How to name a landmark, by its critical feature.

@@ -3,11 +3,11 @@
 import numpy as np
 import pygame
 
-from ...game.compiled import Array
+from ...game.arrays.geometry import to_points
+from ...game.arrays.jit import Array
 from ...game.drawing.lines import draw_dot, draw_line, draw_ring
 from ...game.drawing.page import draw_page
 from ...game.drawing.style import PEN, WHITE
-from ...game.geometry import to_points
 from ...game.maps import MapPair
 from .canvas import Box, Canvas
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from ...game.settings import Role
-from ...lab.session import Session
-from ...lab.standing import Standing, best_before
+from ...lab.play.rating import Standing, best_before
+from ...lab.play.session import Session
 from .following import Following
 from .giving import Giving
+from .loop import Stage, in_background
 from .results import Ending, Reveal
-from .stage import Stage, in_background
 from .start import Start
 
 

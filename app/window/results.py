@@ -5,19 +5,19 @@ from collections.abc import Callable
 import numpy as np
 import pygame
 
-from ...game.compiled import Array
+from ...game.arrays.geometry import to_pairs
+from ...game.arrays.jit import Array
 from ...game.drawing.lines import draw_line
 from ...game.drawing.picture import draw_mark, draw_result
 from ...game.drawing.style import BACKDROP, COLOURS, HIT, MUTED, PEN, RGB, ROUTE, TEXT, WHITE, blend
-from ...game.geometry import to_pairs
 from ...game.record import Episode, PlayedMap
 from ...game.settings import ROLES
-from ...lab.explain import lessons
-from ...lab.session import PERSON
-from ...lab.standing import STARS, Standing
+from ...lab.play.rating import STARS, Standing
+from ...lab.play.session import PERSON
+from ...lab.review.explain import lessons
 from .beliefs import BeliefPanel
 from .canvas import Canvas
-from .stage import Screen, Stage
+from .loop import Screen, Stage
 
 STAR = np.exp(2j * np.pi * np.arange(10) / 10) * -1j * np.tile([1, 0.48], 5)
 

@@ -12,7 +12,7 @@ from ...game.drawing.picture import draw_marks
 from ...game.drawing.style import COLOURS, HIT, MISS, MUTED, PEN, TEXT, WHITE
 from ...game.record import Episode
 from ...game.settings import ROLES
-from ...lab.story import Story
+from ...lab.review.story import Story
 from .beliefs import BeliefPanel
 from .canvas import Canvas
 from .transcript import draw_transcript

@@ -12,8 +12,8 @@ from ...game.drawing.sprites import sprite
 from ...game.drawing.style import INK, MUTED, PEN, TEXT, WHITE
 from ...game.lexicon import Attributes
 from .canvas import Canvas
+from .loop import Screen, Stage
 from .notices import COMPILING
-from .stage import Screen, Stage
 
 PARADE: tuple[Attributes, ...] = (
     {"category": "bugs", "number": 3, "colour": "red"},

@@ -9,15 +9,15 @@ from ...game.errors import MapTaskError
 from ...game.lexicon import Attributes
 from ...game.record import MarkEvent
 from ...game.settings import Role, Settings
-from ...lab.session import PERSON
+from ...lab.play.session import PERSON
+from ...lab.play.warmup import warm_up
 from ...lab.study.folder import Participant, Study
 from ...lab.study.naming import next_picture, submit
-from ...lab.warmup import warm_up
 from .following import Following
 from .giving import Giving
+from .loop import Action, Screen, Stage
 from .notices import Naming, Notice, Option, Waiting
 from .results import Reveal
-from .stage import Action, Screen, Stage
 
 OFFERED = 4  # unfinished participants
 

@@ -8,9 +8,9 @@ from pygame_gui.elements import UIHorizontalSlider
 
 from ...game.drawing.style import MUTED
 from .canvas import Canvas
+from .loop import Screen, Stage
 from .review import Review
-from .stage import Screen, Stage
-from .whatif import WhatIf
+from .what_if import WhatIf
 
 PACE = {"giver": 1.8, "follower": 0.9}  # seconds for which a turn stays when playing
 

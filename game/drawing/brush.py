@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 import pygame
 
-from ..compiled import Array
-from ..geometry import distances_along, to_pairs
+from ..arrays.geometry import distances_along, to_pairs
+from ..arrays.jit import Array
 from ..lexicon import Value
 from .outlines import box, oval
 from .style import COLOURS, INK, RGB, WHITE, blend

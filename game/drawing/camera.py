@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from ..compiled import Array
-from ..geometry import to_pairs
+from ..arrays.geometry import to_pairs
+from ..arrays.jit import Array
 from ..maps import MapPair
 from ..settings import Role
 from .lines import draw_ring

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from ..compiled import Array
+from ..arrays.jit import Array
 from .lines import draw_dot
 from .outlines import box, ring, spaced
 from .style import PAPER, RGB, TEXT, WHITE

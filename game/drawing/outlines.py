@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..compiled import Array
-from ..geometry import distances_along
+from ..arrays.geometry import distances_along
+from ..arrays.jit import Array
 
 
 def path(text: str) -> Array:

@@ -3,8 +3,8 @@
 import numpy as np
 import pygame
 
-from ..compiled import Array
-from ..geometry import to_points
+from ..arrays.geometry import to_points
+from ..arrays.jit import Array
 from ..maps import Landmark, MapPair
 from ..settings import Role
 from .labels import Labeller

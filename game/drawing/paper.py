@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from ..compiled import Array
-from ..geometry import to_pairs
+from ..arrays.geometry import to_pairs
+from ..arrays.jit import Array
 from .lines import stamp
 from .outlines import spaced
 from .style import INK, PAPER, RGB, blend

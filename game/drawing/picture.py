@@ -8,10 +8,10 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
-from ..compiled import Array
+from ..arrays.geometry import to_points
+from ..arrays.jit import Array
 from ..errors import MapTaskError
 from ..files import write_new
-from ..geometry import to_points
 from ..maps import Landmark, MapPair
 from ..scoring import Score
 from ..settings import ROLES, Role

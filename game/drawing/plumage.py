@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 import pygame
 
-from ..compiled import Array
-from ..species import Traits, resident
+from ..arrays.jit import Array
+from ..wildlife.species import Traits, resident
 from .brush import Brush, paints_of
 from .outlines import blob, box, oval, path, rounded
 from .style import COLOURS, RGB, WHITE, blend

@@ -4,7 +4,7 @@ import os
 
 import pygame
 
-from ..compiled import Array
+from ..arrays.jit import Array
 from ..errors import MapTaskError
 
 NO_DISPLAY = "there is no display to open a window on: run this on a desktop, or under xvfb-run"

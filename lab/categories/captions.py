@@ -2,7 +2,7 @@
 
 from random import Random
 
-from ...game.species import Traits
+from ...game.wildlife.species import Traits
 
 # Each part's words. Its adjectives are the traits that are named after it.
 NOUNS = {

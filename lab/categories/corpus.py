@@ -8,13 +8,13 @@ from random import Random
 import numpy as np
 from PIL import Image, ImageOps
 
-from ...game.compiled import Array
+from ...game.arrays.jit import Array
 from ...game.drawing.picture import flattened
 from ...game.drawing.plumage import draw_bird
 from ...game.errors import MapTaskError
 from ...game.files import read_text
-from ...game.species import SPECIES, STRANGERS, individual
-from ..progress import Progress, silent
+from ...game.wildlife.species import SPECIES, STRANGERS, individual
+from ..support.progress import Progress, silent
 from .captions import caption
 
 SIDE, PICTURES, CAPTIONS = 64, 40, 5  # pixels; generated for each species; and for each picture

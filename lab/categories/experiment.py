@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
-from ..progress import Progress, silent
+from ..support.progress import Progress, silent
 from .corpus import Corpus
 from .generator import REPRESENTATIONS, Decoding, Generator
 from .interpreter import LESSON, Interpreter

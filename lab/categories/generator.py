@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize
 from torch.nn.utils.rnn import pad_sequence
 
-from ..progress import Progress
+from ..support.progress import Progress
 from .corpus import Corpus
 from .decoder import END, RARE, START, Decoder
 from .interpreter import LESSON, Interpreter

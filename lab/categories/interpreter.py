@@ -15,7 +15,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad
 
-from ..progress import Progress, silent
+from ..support.progress import Progress, silent
 from .corpus import Corpus
 from .networks import WIDTH, Eyes, batches, device, train
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 import torch
 from torch import Tensor, nn
 
-from ...game.compiled import Array
-from ..progress import Progress
+from ...game.arrays.jit import Array
+from ..support.progress import Progress
 from .corpus import SIDE
 
 WIDTH = 128  # of a picture's features

@@ -8,15 +8,15 @@ import numpy as np
 import torch
 from safetensors.numpy import save_file
 
-from ...agents.names import make_follower, make_speaker
+from ...agents.registry import make_follower, make_speaker
 from ...game.drawing.picture import flattened
 from ...game.drawing.plumage import resident_sprite
-from ...game.guide import PARTS
 from ...game.lexicon import BIRD_NAMES
 from ...game.settings import Settings
-from ...game.species import INDIVIDUALS, STRANGERS
-from ..estimate import Estimate
+from ...game.wildlife.guide import PARTS
+from ...game.wildlife.species import INDIVIDUALS, STRANGERS
 from ..simulate import in_batches, play_batch
+from ..support.estimate import Estimate
 from .captions import repeats_a_part
 from .corpus import SIDE
 from .experiment import Pair

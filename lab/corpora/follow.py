@@ -7,24 +7,23 @@ from typing import Any, Self
 import numpy as np
 from pydantic import ConfigDict, Field, model_validator
 
-from ...agents.overhearer.clues import Clue
-from ...agents.overhearer.priors import Priors
-from ...agents.overhearer.trace import gather_clues, trace
+from ...agents.dialogue.overhearer.priors import Priors
+from ...agents.dialogue.overhearer.trace import gather_clues, trace
 from ...game.acts import Act
-from ...game.compiled import Array
-from ...game.geometry import to_pairs, to_points
+from ...game.arrays.geometry import to_pairs, to_points
+from ...game.arrays.jit import Array
+from ...game.arrays.turns import MAX_ACTS, MAX_STROKE
+from ...game.arrays.views import LARGE
 from ...game.maps import Extent, Landmark, MapPair, Part, Point, Polygon, check_on_page, fit_radius
 from ...game.moves import unread_words
 from ...game.parser import parse
+from ...game.parser.clues import Clue, Transcript
 from ...game.record import Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
 from ...game.rules import TURNS_PER_LEG
 from ...game.settings import Settings
-from ...game.transcript import Transcript
-from ...game.turns import MAX_ACTS, MAX_STROKE
-from ...game.views import LARGE
-from ..progress import silent
-from ..replay import replay
-from ..session import TRANSCRIPT
+from ..play.replay import replay
+from ..play.session import TRANSCRIPT
+from ..support.progress import silent
 
 type Points = list[tuple[int, complex]]  # each with the turn that led to it
 

@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 from sklearn.feature_extraction import DictVectorizer
 
-from ...game.compiled import Array
+from ...game.arrays.jit import Array
 from ...game.errors import MapTaskError
 from .referents import Described, Referent, dice, is_look, read_label
 

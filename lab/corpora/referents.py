@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from pydantic import field_validator, model_validator
 
-from ...game.compiled import Array
+from ...game.arrays.jit import Array
 from ...game.errors import MapTaskError
 from ...game.lexicon import Attributes
 from .trials import ATTRIBUTES, GRID, Stimulus, hyphenated

@@ -9,23 +9,15 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
-from ...agents.meaning import TRUE_ENOUGH, Scene
+from ...agents.reference.meaning import TRUE_ENOUGH, Scene
 from ...game.acts import NAMES
-from ...game.compiled import Array
+from ...game.arrays.jit import Array
 from ...game.errors import MapTaskError, blaming
 from ...game.files import read_text
 from ...game.lexicon import Attributes, Lexicon
-from ...game.reference import parse_reference
-from ...game.tokens import VOCABULARY, entries
+from ...game.parser.reference import MISMATCHES, RELATIONS, parse_reference
 
 MEGABYTES, MOST_OBJECTS, MOST_RELATIONS = 100, 1000, 32
-# The parser's name for each relation that it has words for.
-RELATIONS = {
-    words: name
-    for name, listed in (VOCABULARY["side"] | VOCABULARY["relations"]).items()
-    if name in (*NAMES["relation"], *VOCABULARY["relations"])
-    for words in entries(listed)
-} | {"on": "above", "left of": "left", "right of": "right", "to the left of": "left", "to the right of": "right"}
 OPPOSITES = ("above", "below"), ("left", "right"), ("in front of", "behind"), ("next to", "next to")
 CONVERSES = dict(OPPOSITES) | {other: one for one, other in OPPOSITES}
 ATTRIBUTES = {"type": "category", "color": "colour", "col": "colour", "loc": "place"}  # as corpora spell them
@@ -99,9 +91,7 @@ class Stimulus(Keyed):
                 relations[CONVERSES[relation]] |= holds.T
         if relations and "next to" not in relations:
             relations["next to"] = np.any([*relations.values()], axis=0)
-        return Scene(
-            looks, spots, complex(*size), lexicon, True, relations, dict(VOCABULARY["mismatch"].get(lexicon.domain, {}))
-        )
+        return Scene(looks, spots, complex(*size), lexicon, True, relations, dict(MISMATCHES.get(lexicon.domain, {})))
 
 
 class Heard(Stimulus):

@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from ...game.errors import MapTaskError
 from ...game.files import unused
-from ..archive import for_each_player
-from ..corrections import Sheet
-from ..progress import Progress, silent
+from ..annotation.archive import for_each_player
+from ..annotation.corrections import Sheet
+from ..support.progress import Progress, silent
 from .report import PICTURED, render_report
 from .rows import Drawn, harvest
 from .tables import Format, as_table, from_rows, write_table

@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...game.maps import MapPair
-from ..estimate import Estimate
-from ..plots import PALETTE, encode, panels
+from ..play.session import HUMAN
 from ..reproduce.published import LANDMARKS, PEOPLE, PHASES, draw_people
-from ..session import HUMAN
+from ..support.estimate import Estimate
+from ..support.plots import PALETTE, encode, panels
 from .pages import TEMPLATES, embedded, page_picture, svg_points
 from .rows import Drawn
 

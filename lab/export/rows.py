@@ -4,17 +4,18 @@ import hashlib
 from random import Random
 from typing import Any, NamedTuple
 
-from ...game.compiled import Array
+from ...game.arrays.jit import Array
 from ...game.english import Wording
 from ...game.errors import blaming
 from ...game.lexicon import Attributes
 from ...game.maps import MapPair
+from ...game.parser import unknown_words
 from ...game.record import TurnEvent
-from ..archive import Round
-from ..exchanges import counterparts
-from ..mentions import Correction, Mention, mentions_of, unknown_words, unread
-from ..replay import final_line
-from ..session import HUMAN, PERSON
+from ..annotation.archive import Round
+from ..annotation.mentions import Correction, Mention, mentions_of, unread
+from ..play.replay import final_line
+from ..play.session import HUMAN, PERSON
+from ..review.exchanges import counterparts
 
 Row = dict[str, Any]
 UNREAD: Row = {"act": "unclear"}

@@ -5,17 +5,17 @@ from itertools import groupby
 
 import numpy as np
 
-from ...agents.describe import FEATURE_NAMES
-from ...agents.incremental import Fixed
-from ...agents.planner import face_map, start_leg
-from ...agents.situation import SITUATION, after_colour, size_up, ways_in
+from ...agents.reference.describe import FEATURE_NAMES
+from ...agents.speakers.incremental import Fixed
+from ...agents.speakers.planner import face_map, start_leg
+from ...agents.speakers.situation import SITUATION, after_colour, size_up, ways_in
 from ...game.acts import has_kind
-from ...game.compiled import Array, Record, helper, kernel, struct
+from ...game.arrays.jit import Array, Record, helper, kernel, struct
+from ...game.arrays.views import NOBODY
 from ...game.convert import to_arrays
 from ...game.lexicon import COLOUR
 from ...game.record import PlayedMap
-from ...game.views import NOBODY
-from ..mentions import Mention
+from ..annotation.mentions import Mention
 
 # `voiced` and `faulted` are masks of features. `ways` is `voiced` as a set, as in `agents/situation.py`.
 CHOICE = struct(

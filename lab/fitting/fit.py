@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ...game.record import PlayedMap
-from ..archive import Round, TooLittle
-from ..mentions import Corrections, mentions_of
+from ..annotation.archive import Round, TooLittle
+from ..annotation.mentions import Corrections, mentions_of
 from .choices import choices_on, in_sequence
 from .models import MODELS, Evidence
 from .outcomes import OUTCOME, outcomes_on

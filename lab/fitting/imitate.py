@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ...agents.describe import WAYS
-from ...agents.situation import WAY_COUNT, characterise
-from ...agents.style import Style, facts_of
-from ...game.compiled import Array, kernel
+from ...agents.reference.describe import WAYS
+from ...agents.speakers.situation import WAY_COUNT, characterise
+from ...agents.speakers.style import Style, facts_of
+from ...game.arrays.jit import Array, kernel
 from ...game.errors import MapTaskError
-from ..archive import Round, TooLittle
-from ..mentions import mentions_of
-from ..trees import grow
+from ..annotation.archive import Round, TooLittle
+from ..annotation.mentions import mentions_of
+from ..support.trees import grow
 from .choices import choices_on, in_sequence
 
 FEWEST = 10  # descriptions

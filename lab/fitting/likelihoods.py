@@ -5,12 +5,12 @@ from itertools import permutations
 
 import numpy as np
 
-from ...agents.describe import FEATURES, PLACE, RELATION
-from ...agents.guhe import reward_productions
-from ...agents.participant import revise
-from ...agents.situation import WAY_COUNT
-from ...agents.utility import credit
-from ...game.compiled import Array, Record, helper, kernel, struct
+from ...agents.reference.describe import FEATURES, PLACE, RELATION
+from ...agents.speakers.guhe import reward_productions
+from ...agents.speakers.human_model import revise
+from ...agents.speakers.situation import WAY_COUNT
+from ...agents.speakers.utility import credit
+from ...game.arrays.jit import Array, Record, helper, kernel, struct
 from ...game.lexicon import COLOUR, SLOTS
 from .outcomes import ORDERS
 

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 
-from ...agents.describe import WAYS
-from ...agents.guhe import Guhe
-from ...agents.participant import Participant
-from ...agents.style import chances as leaf_chances
-from ...agents.style import facts_of
-from ...agents.utility import Utility
-from ...game.compiled import Array
+from ...agents.reference.describe import WAYS
+from ...agents.speakers.guhe import Guhe
+from ...agents.speakers.human_model import Participant
+from ...agents.speakers.style import chances as leaf_chances
+from ...agents.speakers.style import facts_of
+from ...agents.speakers.utility import Utility
+from ...game.arrays.jit import Array
 from . import likelihoods
 from .imitate import decisions, imitate
 from .outcomes import ORDERS

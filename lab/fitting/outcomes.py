@@ -7,14 +7,14 @@ from itertools import permutations
 
 import numpy as np
 
-from ...agents.context import BREVITY, INCREMENTAL
-from ...agents.describe import CRITICAL, FEATURES, SET_FEATURES
-from ...agents.guhe import MODEL, TRACE, refer
-from ...agents.incremental import PREFERENCE, Fixed, extend, in_order
-from ...agents.participant import ORDER
-from ...agents.planner import DESCRIBE, FIRST, face_map, possible_features
-from ...agents.situation import WAY_COUNT, ways_in
-from ...game.compiled import Array, Record, helper, kernel, struct, trailing_zeros
+from ...agents.reference.context import BREVITY, INCREMENTAL
+from ...agents.reference.describe import CRITICAL, FEATURES, SET_FEATURES
+from ...agents.speakers.guhe import MODEL, TRACE, refer
+from ...agents.speakers.human_model import ORDER
+from ...agents.speakers.incremental import PREFERENCE, Fixed, extend, in_order
+from ...agents.speakers.planner import DESCRIBE, FIRST, face_map, possible_features
+from ...agents.speakers.situation import WAY_COUNT, ways_in
+from ...game.arrays.jit import Array, Record, helper, kernel, struct, trailing_zeros
 from ...game.convert import to_arrays
 from ...game.lexicon import COLOUR, SLOTS
 from ...game.maps import MapPair

@@ -8,9 +8,9 @@ from ..categories import corpus
 from ..categories.experiment import BEST, evaluate, train_pair
 from ..categories.interpreter import LESSON
 from ..categories.wildlife import naming_costs
-from ..estimate import Estimate
-from ..plots import PALETTE, encode, panels
-from ..progress import Progress, silent
+from ..support.estimate import Estimate
+from ..support.plots import PALETTE, encode, panels
+from ..support.progress import Progress, silent
 from .published import PUBLISHED, Report, Table
 
 RUNS, FEWEST, PAPER = 3, 1, PUBLISHED["categories"]

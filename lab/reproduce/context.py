@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from ...agents.names import make_follower, make_speaker
-from ...game.compiled import Array
+from ...agents.registry import make_follower, make_speaker
+from ...game.arrays.jit import Array
 from ...game.settings import Settings, World
-from ..plots import encode, panels
-from ..progress import Progress, silent
+from ..play.tally import Tally
 from ..simulate import Summary, in_batches, play_batch
-from ..tally import Tally
+from ..support.plots import encode, panels
+from ..support.progress import Progress, silent
 from .published import Report, Table
 
 RUNS, FEWEST = 500, 2

@@ -6,16 +6,16 @@ from pathlib import Path
 import numpy as np
 from sklearn.model_selection import KFold
 
-from ...agents.style import chances, rules
-from ...game.compiled import Array
+from ...agents.speakers.style import chances, rules
+from ...game.arrays.jit import Array
 from ...game.errors import MapTaskError
 from ..corpora.habits import Habits
 from ..corpora.referents import RELATION, Described, read_label
 from ..corpora.trials import read_trials
-from ..estimate import Estimate
-from ..plots import encode, panels
-from ..progress import Progress, silent
-from ..trees import classifier, grow
+from ..support.estimate import Estimate
+from ..support.plots import encode, panels
+from ..support.progress import Progress, silent
+from ..support.trees import classifier, grow
 from .published import PUBLISHED, Report, Table
 
 RUNS, FEWEST, FOLDS, PAPER = 3, 1, 10, PUBLISHED["gre3d3"]

@@ -3,21 +3,21 @@
 import numpy as np
 from scipy.special import softmax
 
-from ...agents.actr import reinforced
-from ...agents.guhe import Guhe
 from ...agents.match import Match
 from ...agents.protocol import Memory, Outside
-from ...game.compiled import Array
+from ...agents.speakers.actr import reinforced
+from ...agents.speakers.guhe import Guhe
+from ...game.arrays.jit import Array
+from ...game.arrays.turns import OKAY, UNSEEN
 from ...game.errors import MapTaskError
 from ...game.games import Games, generate_pair
 from ...game.lexicon import COLOUR
 from ...game.maps import MapPair
 from ...game.settings import Settings
-from ...game.turns import OKAY, UNSEEN
-from ..plots import encode, panels
-from ..progress import Progress, silent
+from ..play.tally import Tally
 from ..simulate import play
-from ..tally import Tally
+from ..support.plots import encode, panels
+from ..support.progress import Progress, silent
 from .imap import colour_rates
 from .published import LANDMARKS, PEOPLE, PHASES, PUBLISHED, Report, Table, correlation, draw_people, rmse
 

@@ -3,14 +3,14 @@
 import numpy as np
 
 from ...agents.match import Match
-from ...agents.participant import Following, Participant
-from ...game.compiled import Array
+from ...agents.speakers.human_model import Following, Participant
+from ...game.arrays.jit import Array
 from ...game.games import Games
 from ...game.settings import Settings
-from ..plots import encode, panels
-from ..progress import Progress, silent
+from ..play.tally import MENTIONS, WITH_COLOUR, WITH_CRITICAL, Tally
 from ..simulate import in_batches, play
-from ..tally import MENTIONS, WITH_COLOUR, WITH_CRITICAL, Tally
+from ..support.plots import encode, panels
+from ..support.progress import Progress, silent
 from .published import LANDMARKS, PEOPLE, PHASES, PUBLISHED, Report, Table, correlation, draw_people, rmse
 
 RUNS, FEWEST, SWAP = 2000, 1, 4

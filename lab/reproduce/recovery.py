@@ -5,16 +5,16 @@ from collections import Counter
 import numpy as np
 from joblib import Parallel, delayed
 
-from ...agents.describe import WAYS
-from ...agents.names import make_speaker
-from ...agents.participant import Following, Participant
+from ...agents.reference.describe import WAYS
+from ...agents.registry import make_speaker
+from ...agents.speakers.human_model import Following, Participant
 from ...game.settings import Settings
 from ..fitting.fit import gather, rank
 from ..fitting.models import ADAPTIVE, MODELS
-from ..plots import encode, panels
-from ..progress import Progress, silent
-from ..session import Session
+from ..play.session import Session
 from ..simulate import play_recorded
+from ..support.plots import encode, panels
+from ..support.progress import Progress, silent
 from .published import Report, Table, correlation
 
 RUNS, FEWEST = 32, 6  # givers of each model

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image
 
-from ...agents.meaning import Scene
+from ...agents.reference.meaning import Scene
 from ...game.drawing.picture import draw_detail
 from ...game.english import is_group, name
 from ...game.errors import MapTaskError
@@ -18,8 +18,8 @@ from ...game.lexicon import DATA, IMAP, Attributes
 from ...game.maps import Landmark
 from ...game.parser import parse
 from ...game.settings import Settings
-from ..plots import encode, panels
-from ..progress import Progress, silent
+from ..support.plots import encode, panels
+from ..support.progress import Progress, silent
 from .published import PUBLISHED, Report, Table
 
 type Scorer = Callable[[Image.Image, str], float]

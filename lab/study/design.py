@@ -14,8 +14,8 @@ from ...game.games import generate_pair
 from ...game.lexicon import CATEGORIES
 from ...game.maps import MapPair
 from ...game.settings import ROLES, Role, Seed, Settings, Size, read_word
-from ..recipe import read_toml
-from ..session import PERSON
+from ..play.session import PERSON
+from ..support.toml import read_toml
 
 TEMPLATE = Path(__file__).with_name("design.toml")
 CONDITIONS = list(product((True, False), repeat=3))  # animate, mixed and orderly

@@ -5,17 +5,17 @@ from random import Random
 
 import numpy as np
 
-from ...agents.names import make_follower, make_speaker
-from ...agents.participant import Following, Participant
 from ...agents.protocol import Memory
+from ...agents.registry import make_follower, make_speaker
+from ...agents.speakers.human_model import Following, Participant
 from ...game.acts import unpack
-from ...game.compiled import Array
+from ...game.arrays.geometry import to_pairs
+from ...game.arrays.jit import Array
+from ...game.arrays.turns import REPLY, TURN
 from ...game.english import Wording, name
-from ...game.geometry import to_pairs
-from ...game.turns import REPLY, TURN
-from ..progress import Progress, silent
-from ..session import Session, answering
-from ..workers import in_processes
+from ..play.session import Session, answering
+from ..support.progress import Progress, silent
+from ..support.workers import in_processes
 from .design import Design
 from .folder import Study
 from .naming import next_picture, submit

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ...agents.names import LEARN
-from ...agents.policy import FILE
+from ...agents.policies.policy import FILE
+from ...agents.registry import LEARN
 from ...game.errors import MapTaskError, unknown
 from ...game.files import replace_file, sync_folder
 from ...game.record import Enrolment, Episode, Header, mend_ending, score_lines
-from ..session import PERSON, Session, check_players, seat
+from ..play.session import PERSON, Session, check_players, seat
 from .design import TEMPLATE, Block, Design
 
 DESIGN, DRY = "design.toml", ".simulated"

@@ -2,9 +2,9 @@
 
 from ...game.english import name
 from ...game.lexicon import Attributes
+from ...game.parser.reference import parse_reference
 from ...game.record import NamingEvent
-from ...game.reference import parse_reference
-from ..session import PERSON, Session
+from ..play.session import PERSON, Session
 
 TRIES = 3  # at one picture, after which it is passed over
 

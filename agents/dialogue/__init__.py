@@ -1,0 +1,1 @@
+"""Agents for people's own words: questions, corrections and whole transcripts."""

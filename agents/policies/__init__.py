@@ -1,0 +1,1 @@
+"""Agents whose choices come from a neural network: what it observes, and its weights."""

@@ -1,0 +1,135 @@
+"""Our model of the people in the iMAP experiment: one player, who learns about colour in either role.
+
+It keeps two estimates of how often colour works. One lasts, and moves slowly. The other starts from it on each new
+map, which may be better or worse than the last, and moves fast. That makes the rebound between maps.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from pydantic import FiniteFloat
+from pydantic.dataclasses import dataclass
+
+from ...game.arrays.jit import Array, Record, helper, kernel, struct
+from ...game.arrays.rng import logistic
+from ...game.arrays.turns import AGAIN, DIFFERS, NOT_FOUND, UNDO, UNSEEN, has_act
+from ...game.lexicon import COLOUR
+from ...game.record import Beliefs
+from ..followers.simulated import Listener
+from ..protocol import Amount, Follower, Memory, Share, as_record
+from ..reference.describe import CRITICAL, Way
+from .actr import reinforced
+from .incremental import extend, in_order, select
+from .planner import DESCRIBE, Planner, is_forced, is_news
+
+TRUST = struct(lasting=float, local=float)
+ORDER: tuple[Way, ...] = "critical", "place", "relation"  # of what it adds as needed
+HABITS = struct(threshold=float, noise=float, fast=float, slow=float, heard=float)
+
+
+@helper
+def revise(trust: Record, worked: bool, fast: float, slow: float) -> None:
+    trust.local, trust.lasting = reinforced(trust.local, worked, fast), reinforced(trust.lasting, worked, slow)
+
+
+@helper
+def experience(act: Record, reply: Record, trust: Record, fast: float, slow: float) -> None:
+    """Learn from one exchange, if it put a colour to the test."""
+    if act.count and act.nodes[0].values[COLOUR] and not (has_act(reply, AGAIN) or has_act(reply, UNDO)):
+        worked = not has_act(reply, NOT_FOUND)
+        for j in range(reply.count):
+            worked &= not (reply.acts[j].kind in (UNSEEN, DIFFERS) and reply.acts[j].attribute == COLOUR)
+        revise(trust, worked, fast, slow)
+
+
+@kernel
+def choose_all(views: Array, plans: Array, trusts: Array, habits: Array, preferences: Array) -> None:
+    """Colour goes in if it is trusted enough, and otherwise the critical feature. The rest is as needed."""
+    for i in range(len(views)):
+        view, plan = views[i], plans[i]
+        if view.over or is_forced(plan):
+            continue
+        if plan.tries:
+            select(view, plan, preferences[i])
+        else:
+            colour = trusts[i].local + logistic(view.stream, habits[0].noise) > habits[0].threshold
+            plan.choice.move = DESCRIBE
+            plan.choice.features = extend(view, plan, preferences[i], 1 << COLOUR if colour else CRITICAL, DESCRIBE)
+
+
+@kernel
+def learn_by_saying(views: Array, plans: Array, trusts: Array, habits: Array) -> None:
+    for i in range(len(views)):
+        if is_news(views[i], plans[i]):
+            experience(plans[i].uttered, views[i].heard, trusts[i], habits[0].fast, habits[0].slow)
+
+
+@kernel
+def learn_by_hearing(views: Array, replies: Array, trusts: Array, habits: Array) -> None:
+    for i in range(len(views)):
+        if not views[i].over:
+            experience(views[i].heard.acts[0], replies[i].turn, trusts[i], habits[0].fast, habits[0].heard)
+
+
+def face_map(views: Array, trusts: Array) -> None:
+    np.copyto(trusts["local"], trusts["lasting"], where=views["turn"] == 0)
+
+
+@dataclass(frozen=True)
+class Participant(Planner):
+    """It says the colour when its trust on this map, plus logistic `noise`, passes `threshold`. Trust starts at 1.
+
+    The trust for a map learns at the rate `fast`. The lasting one learns at `slow` from what it says, and at `heard`
+    from what it is told. All five are fitted to iMAP's colour rates by benchmarks/fit_imap.py.
+    """
+
+    lasting = ("trusts",)
+
+    threshold: FiniteFloat = 0.88
+    noise: Amount = 0.301
+    fast: Share = 0.155
+    slow: Share = 0.037
+    heard: Share = 0.058
+
+    @cached_property
+    def habits(self) -> Array:
+        return as_record(self, HABITS)
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in HABITS.names or ()}
+
+    def memory(self, count: int) -> Memory:
+        own = {"preferences": in_order(ORDER, count), "trusts": np.ones(count, TRUST)}
+        return super().memory(count) | own
+
+    def begin(self, views: Array, memory: Memory) -> None:
+        super().begin(views, memory)
+        face_map(views, memory["trusts"])
+
+    def choose(self, views: Array, memory: Memory) -> None:
+        choose_all(views, memory["plans"], memory["trusts"], self.habits, memory["preferences"])
+
+    def learn(self, views: Array, memory: Memory) -> None:
+        learn_by_saying(views, memory["plans"], memory["trusts"], self.habits)
+
+    def beliefs(self, memory: Memory, game: int) -> Beliefs:
+        return Beliefs(measure="trust", features={"colour": round(memory["trusts"]["local"][game], 4)})
+
+
+class Following(Follower):
+    """The same player in the other role: a follower that also learns from what it hears."""
+
+    def __init__(self, player: Participant, listener: Follower | None = None) -> None:
+        self.player, self.listener = player, listener or Listener()
+
+    def memory(self, count: int) -> Memory:
+        return self.listener.memory(count) | {"trusts": np.ones(count, TRUST)}
+
+    def begin(self, views: Array, memory: Memory) -> None:
+        self.listener.begin(views, memory)
+        face_map(views, memory["trusts"])
+
+    def act(self, views: Array, memory: Memory, replies: Array) -> None:
+        self.listener.act(views, memory, replies)
+        learn_by_hearing(views, replies, memory["trusts"], self.player.habits)

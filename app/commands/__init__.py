@@ -1,0 +1,1 @@
+"""The subcommands of `maptask`, a file for each group."""

@@ -1,0 +1,1 @@
+"""`maptask talk`: the game in a terminal or a pipe."""

@@ -1,0 +1,128 @@
+"""Any number of games, split into tables that are stepped on threads."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property
+from itertools import chain, pairwise
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Discrete
+from joblib import cpu_count
+
+from ..agents.protocol import Agent
+from ..agents.unbatched import Solo
+from ..game.arrays.jit import Array
+from ..game.errors import MapTaskError, unknown
+from ..game.settings import Role
+from .display import Display
+from .options import check_started, read_options
+from .spaces import observation_space
+from .table import LEARNERS, Table
+
+TABLE = 1024  # games: enough to make the calls into compiled code cheap, and few enough to share out evenly
+SMALLEST_TABLE = 48  # that is worth a thread
+MOST_GAMES = 200_000
+
+type Partners = str | Agent | Sequence[str | Agent]
+
+
+@cache
+def thread_pool(process: int) -> ThreadPoolExecutor:
+    """One for each process, since a forked child inherits a pool but none of its threads."""
+    return ThreadPoolExecutor(max(1, cpu_count() - 1))
+
+
+class Hall:
+    """With several `partners`, each plays an equal share of the games. `Table.step` explains `at_once`."""
+
+    def __init__(
+        self,
+        role: Role,
+        partners: Partners,
+        count: int,
+        at_once: bool = False,
+        observation: str = "numbers",
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        settings = read_options(observation, render_mode, options)
+        population = [partners] if isinstance(partners, str | Agent) else list(partners)
+        if role not in LEARNERS:
+            raise unknown("role", role, LEARNERS)
+        if render_mode == "human":
+            raise MapTaskError("a batch has no window: render it as rgb_array, or watch a single environment")
+        if not 1 <= len(population) <= count <= MOST_GAMES:
+            raise MapTaskError(f"a batch has a game for each partner and at most {MOST_GAMES:,}, not {count}")
+        # The split ignores the machine, so that each game meets the same partner on any.
+        group = np.lcm(2 if count >= 2 * SMALLEST_TABLE else 1, len(population))
+        edges = np.linspace(0, count, group * -(-count // (TABLE * group)) + 1).astype(int).tolist()
+        self.tables = [
+            (Table(role, population[i % len(population)], end - start, settings), slice(start, end))
+            for i, (start, end) in enumerate(pairwise(edges))
+        ]
+        players = [agent for table, _ in self.tables for agent, *_ in table.match.players]
+        self.threads = 1 if any(isinstance(agent, Solo) for agent in players) else min(cpu_count(), len(self.tables))
+        self.shares = [self.tables[thread :: self.threads] for thread in range(self.threads)]
+        self.count, self.learner, self.at_once, self.started = count, LEARNERS[role], at_once, False
+        self.observation, self.render_mode = observation, render_mode
+        self.spaces = observation_space(observation, self.learner), Discrete(self.learner.actions)
+
+    @cached_property
+    def displays(self) -> list[Display]:
+        return [Display(table, game) for table, _ in self.tables for game in range(len(table.games))]
+
+    def show(self, kind: str) -> list[Any]:
+        check_started(self.started)
+        return [display.show(kind) for display in self.displays]
+
+    def observe(self, numbers: Array) -> Any:
+        if self.observation == "numbers":
+            return numbers
+        return np.stack(self.show("pixels")) if self.observation == "pixels" else tuple(self.show("text"))
+
+    def reset(self, seeds: Sequence[int | None]) -> Any:
+        """Each game starts the first episode of its seed, or with None its next episode."""
+        if len(seeds) != self.count:
+            raise MapTaskError(f"give one seed, or a whole number or None for each of the {self.count} games")
+        numbers = np.empty((self.count, len(self.learner.names)), np.float32)
+        for table, part in self.tables:
+            table.reset(seeds[part], numbers[part])
+        self.started = True
+        return self.observe(numbers)
+
+    def step(self, actions: Array) -> tuple[Any, Array, Array, Array]:
+        """New arrays of observations, rewards, which episodes ended, and what each of those cost a leg."""
+        check_started(self.started)
+        actions, most = np.asarray(actions), self.learner.actions - 1
+        if (
+            actions.shape != (self.count,)
+            or actions.dtype.kind not in "iu"
+            or actions.min() < 0
+            or actions.max() > most
+        ):
+            raise MapTaskError(f"actions are {self.count} whole numbers from 0 to {most}, not {actions!s:.60}")
+        numbers, rewards = np.empty((self.count, len(self.learner.names)), np.float32), np.empty(self.count)
+        done, costs = np.zeros(self.count, bool), np.zeros(self.count)
+        # For the sake of the processor's caches, a thread starts on the tables that it stepped last. Then it helps out.
+        self.shares = [share[::-1] for share in self.shares]
+        waiting = [*map(iter, self.shares)]
+
+        def work(thread: int) -> None:
+            for table, part in chain(*waiting[thread:], *waiting[:thread]):
+                table.step(actions[part], numbers[part], self.at_once)
+                rewards[part] = table.games.rewards
+                if table.any_done:
+                    done[part], costs[part] = table.done, table.cost_per_leg()
+
+        helpers = [thread_pool(os.getpid()).submit(work, thread) for thread in range(1, self.threads)]
+        work(0)
+        for helper in helpers:
+            helper.result()
+        return self.observe(numbers), rewards, done, costs
+
+    def cut_short(self, which: Array) -> None:
+        """Have the next step start new episodes in the games of that mask."""
+        for table, part in self.tables:
+            table.cut_short(which[part])

@@ -1,0 +1,1 @@
+"""Making a map pair from a seed. Start at `generator.py`."""

@@ -1,0 +1,98 @@
+"""English into acts, for either role. The rest of the project uses this file, `reference.py` and `clues.py`.
+
+Inside, a line goes through `tokens.py`, `phrases.py`, `steps.py` and `clauses.py`, in that order.
+"""
+
+import re
+from collections.abc import Sequence
+
+from ..acts import Act, Description, Kind, has_kind
+from ..arrays.turns import MAX_ACTS
+from ..english import word_for
+from ..errors import MapTaskError
+from ..grounding import pending_landmarks
+from ..lexicon import BIRD_NAMES, Lexicon, Value
+from ..settings import Role
+from ..wildlife.guide import definitions
+from .clauses import UNCLEAR, clauses, followers_acts, givers_acts, plain, tidy
+from .ending import settle_ending
+from .phrases import find_phrases, meanings
+from .tokens import VOCABULARY, entries, rewrite, split, tags, tokenise
+
+QUESTIONS: tuple[Kind, ...] = ("which", "which_side", "which_way", "how_far", "again", "check")
+IDLE = ("unclear", "where", "what", "guess", "retry")  # cues that in overheard speech should not hide what follows
+
+
+def parse(
+    text: str, lexicon: Lexicon, role: Role, standing: Sequence[Description] = (), typed: bool = True
+) -> list[Act]:
+    """A turn's acts. `standing` are the landmarks of the instruction under discussion.
+
+    A `typed` line with too much that is unknown is one `unclear` act. Transcribed speech yields what it can.
+    """
+    for species, part in (key for key, sentence in definitions().items() if sentence == text and role == "giver"):
+        return [Act(kind="define", species=species, part=part)]
+    tokens = [each for each in tokenise(text, lexicon, role, typed) if typed or each.meaning not in IDLE]
+    acts: list[Act] = []
+    phrases = find_phrases(tokens, lexicon, typed)
+    for cue, words in clauses(phrases if typed else rewrite(phrases, "!(?![mshg])", lambda run: [])):
+        acts += givers_acts(cue, words, standing) if role == "giver" else followers_acts(cue, words)
+    acts = tidy(acts)
+    if not typed:
+        return acts
+    if any(re.search(pattern, text, re.IGNORECASE) for pattern in VOCABULARY["misleading"]):
+        return [UNCLEAR]
+    if role == "giver" and acts and not (acts := settle_ending(acts, text, tokens)):
+        return [UNCLEAR]
+    if has_kind(acts, *QUESTIONS):  # "yes, but which one?" is no acknowledgement
+        acts = [act for act in acts if act.kind != "okay"]
+    if not acts and ("aside" in meanings(tokens, "k") or [each.word for each in tokens] == ["right"]):
+        return [plain("yes" if role == "giver" else "okay")]
+    # An unknown name for a landmark is understood, as one that the listener lacks, if there is a side to it.
+    stray = tags(phrases).count("_") + len(re.findall("(?<![sgk])T_", tags(tokens)))
+    understood = 4 * stray <= len(re.findall("[^_,.?&Ti]", tags(tokens))) and UNCLEAR not in acts
+    return acts if 0 < len(acts) <= MAX_ACTS and understood else [UNCLEAR]
+
+
+def understand(
+    text: str, lexicon: Lexicon, role: Role, said: Sequence[Sequence[Act]], wildlife: bool = False
+) -> list[Act]:
+    """A typed turn's acts, in the light of the turns that have been `said` on this map."""
+    acts = parse(text, lexicon, role, pending_landmarks(act for turn in said for act in turn))
+    if role == "giver" and said and has_kind(said[-1], "ending") and acts[0].kind == "yes":
+        return acts[1:] or [Act(kind="finish", stop=True)]
+    return among_birds(acts, text, lexicon) if role == "follower" and wildlife else acts
+
+
+def words_used(text: str, lexicon: Lexicon, role: Role) -> dict[Value, str]:
+    """The nouns and colours of a text, as its writer has them."""
+    used = {each.meaning: each.word for each in tokenise(text, lexicon, role) if each.tag in "nv" and each.word}
+    return {
+        value: word
+        for (attribute, value), word in used.items()
+        if attribute in ("category", "colour", "kind") and word != word_for(attribute, value)
+    }
+
+
+def among_birds(acts: list[Act], text: str, lexicon: Lexicon) -> list[Act]:
+    """A follower's acts in `wildlife`. The speaker cannot judge a bird's looks, so it describes the species instead."""
+    said = dict(meanings(tokenise(text, lexicon, "follower"), "v"))
+    parts = {word.removesuffix("s") for word in split(text)} & {*entries(VOCABULARY["plumage"])}
+    if not (parts or said.keys() & {"colour", "pattern"}):
+        return acts
+    others = [act for act in acts if act.kind not in ("check", "ask", "tell", "differs", "which", "no", "unclear")]
+    return others or [Act(kind="what_is", species=said["kind"] if said.get("kind") in BIRD_NAMES else None)]
+
+
+def parse_correction(text: str, lexicon: Lexicon) -> Description:
+    """A researcher's correction of one description. All of it must be understood, or it would lose data."""
+    phrases = find_phrases(tokenise(text, lexicon, "giver"), lexicon)
+    if tags(phrases).strip(".,") != "N" or unknown_words(text, lexicon):
+        raise MapTaskError(
+            f"correct_text is one description in the game's words, like 'the two red bugs': not {text[:60]!r}"
+        )
+    return meanings(phrases, "N")[0]
+
+
+def unknown_words(text: str, lexicon: Lexicon) -> list[str]:
+    return [token.word for token in tokenise(text, lexicon, "giver") if token.tag == "_"]

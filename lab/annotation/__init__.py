@@ -1,0 +1,1 @@
+"""Reading many records, and working out which landmark each expression is about."""

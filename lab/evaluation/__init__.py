@@ -1,0 +1,1 @@
+"""Measuring speakers against each other, and generated maps against their design."""

@@ -1,0 +1,1 @@
+"""Explaining a recorded game turn by turn, and playing it on differently."""
