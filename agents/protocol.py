@@ -3,10 +3,9 @@
 from abc import ABC, abstractmethod
 from typing import Annotated, ClassVar
 
-import numpy as np
 from pydantic import Field
 
-from ..game.arrays.jit import Array
+from ..game.arrays.structs import Array
 from ..game.lexicon import Lexicon
 from ..game.record import Beliefs, Candidate
 
@@ -19,31 +18,25 @@ type Share = Annotated[float, Field(ge=0, le=1)]
 type Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
-def as_record(settings: object, kind: np.dtype) -> Array:
-    """The settings that a record type names, as an array of one that kernels can read."""
-    return np.array([tuple(getattr(settings, name) for name in kind.names or ())], kind)
-
-
 class Agent(ABC):
-    """Every method leaves alone the games whose view is `over`."""
+    """A player of a batch of games. Every method leaves alone the games whose view is `over`."""
+
+    compiled: ClassVar[bool] = True  # False if it runs in plain Python, and so gains nothing from batches or threads
 
     @abstractmethod
     def memory(self, count: int) -> Memory:
-        """What `count` players know before an episode."""
+        """New memory for `count` players, who know nothing of their partners yet."""
 
     @abstractmethod
     def begin(self, views: Array, memory: Memory) -> None:
-        """A map has been dealt in each game whose `turn` is 0."""
-
-    def overrule(self, views: Array, memory: Memory, turns: Array) -> None:  # noqa: B027
-        """In a batch of one, `turns` is being taken in place of what `act` has just written."""
+        """Prepare for the new map in each game whose `turn` is 0."""
 
     def own_words(self, memory: Memory, game: int) -> str | None:
         """The text of its last turn, if it words its own."""
         return None
 
     def reading(self, lexicon: Lexicon) -> Agent:
-        """This agent, for maps whose codes mean what `lexicon` says. Compiled agents only compare codes."""
+        """Return this agent, set up for maps whose codes mean what `lexicon` says."""
         return self
 
 
@@ -56,10 +49,13 @@ class Speaker(Agent):
 
     @abstractmethod
     def observe(self, views: Array, memory: Memory) -> None:
-        """The follower has answered, in `heard`. This includes the answer that ends a map."""
+        """Take in the follower's reply, in `heard`. It is called after a map's last reply too."""
+
+    def overrule(self, views: Array, memory: Memory, turns: Array) -> None:
+        """In a batch of one, note that `turns` was said in place of what `act` had just written."""
 
     def watching(self, followers: Array, memory: Memory) -> Speaker:
-        """This speaker, shown the followers' views and memory. Only the oracle may look."""
+        """Return this speaker, with access to the followers' views and memory. Only the oracle uses them."""
         return self
 
     def meant(self, views: Array, memory: Memory, game: int) -> tuple[int, ...] | None:
@@ -81,8 +77,8 @@ class Follower(Agent):
         return None
 
 
-class Outside(Speaker, Follower):
-    """A seat, in either role, whose turns someone else writes: a person."""
+class PersonSeat(Speaker, Follower):
+    """The placeholder agent for a person in either role. It does nothing."""
 
     def memory(self, count: int) -> Memory:
         return {}
@@ -97,16 +93,16 @@ class Outside(Speaker, Follower):
         pass
 
 
-class Steered(Agent):
+class PolicyAgent(Agent):
     """An agent whose every decision is a number from outside: a trainer's, or a policy's."""
 
     names: tuple[str, ...]  # of the numbers that it observes, each from 0 to 1
     actions: int
 
     @abstractmethod
-    def look(self, views: Array, memory: Memory, moves: Array, observations: Array) -> None:
+    def encode(self, views: Array, memory: Memory, moves: Array, observations: Array) -> None:
         """Fill in a row of observations for each game, zeros if it is over. `moves` is what `act` will be handed."""
 
-    def steer(self, memory: Memory, actions: Array | int) -> None:
-        """Settle what the next `act` will do."""
+    def set_actions(self, memory: Memory, actions: Array | int) -> None:
+        """Choose what the next `act` will do in each game."""
         memory["actions"][:] = actions

@@ -17,19 +17,19 @@ from .protocol import Follower, Speaker
 from .speakers.bayes import Bayes
 from .speakers.guhe import Guhe
 from .speakers.heuristic import STYLES, Heuristic
-from .speakers.human_model import Participant
+from .speakers.human_model import HumanModel
 from .speakers.incremental import Fixed, Incremental, Random
 from .speakers.oracle import Oracle
 from .speakers.style import Style
 from .speakers.utility import Utility
-from .unbatched import Solo, SoloFollower, SoloSpeaker
+from .unbatched import Unbatched, UnbatchedFollower, UnbatchedSpeaker
 
 SPEAKERS: dict[str, Speaker] = {
     "random": Random(),
     "fixed": Fixed(),
     "incremental": Incremental(),
     "guhe": Guhe(),
-    "participant": Participant(),
+    "participant": HumanModel(),
     "utility": Utility(),
     "bayes": Bayes(),
     "heuristic": Heuristic(),
@@ -62,7 +62,7 @@ def configured(agent: Any, options: list[str]) -> Any:
 
 def is_users(agent: object) -> bool:
     """Whether an agent is a user's own code, which may fail, cost money to call, or be unsafe on threads."""
-    return not (agent.player if isinstance(agent, Solo) else type(agent)).__module__.startswith("maptask.")
+    return isinstance(agent, Unbatched) or not type(agent).__module__.startswith("maptask.")
 
 
 def check_learning(speaker: object, maps: int) -> None:
@@ -84,7 +84,7 @@ def load_named(name: str, method: str, kind: str) -> Any:
     return found
 
 
-def make(name: str, role: Role, known: dict[str, Any], protocol: type, solo: type) -> Any:
+def make(name: str, role: Role, known: dict[str, Any], protocol: type, unbatched: type) -> Any:
     base, *options = name.split(",")
     base = base.strip().lower().replace("color", "colour").replace("_", "-")
     learn, folder = name.endswith(LEARN), name.removesuffix(LEARN)
@@ -102,7 +102,7 @@ def make(name: str, role: Role, known: dict[str, Any], protocol: type, solo: typ
             return configured(known[base], options)
     if name.count(":") == 1 and all(part.isidentifier() for part in name.replace(":", ".").split(".")):
         found = load_named(name, "act", "class with an act method")
-        return found() if issubclass(found, protocol) else solo(found)
+        return found() if issubclass(found, protocol) else unbatched(found)
     files = ["a style file"] * (role == "giver")
     raise unknown(protocol.__name__.lower(), name, [*known, "ppo", "a trained folder", *files, "module:Class"])
 
@@ -115,11 +115,11 @@ def make_speaker(name: str | Speaker) -> Speaker:
         Style.load(Path(match[1]))  # so that a bad file is refused at once
         with blaming(match[1]):
             return cast(Speaker, configured(Heuristic((match[1],)), match[2].split(",")[1:]))
-    return cast(Speaker, make(str(name), "giver", SPEAKERS, Speaker, SoloSpeaker))
+    return cast(Speaker, make(str(name), "giver", SPEAKERS, Speaker, UnbatchedSpeaker))
 
 
 def make_follower(name: str | Follower) -> Follower:
     """A built-in name with any settings (`standard,margin=1`), a trained folder, or `module:Class`."""
     if isinstance(name, Follower):
         return name
-    return cast(Follower, make(str(name), "follower", FOLLOWERS, Follower, SoloFollower))
+    return cast(Follower, make(str(name), "follower", FOLLOWERS, Follower, UnbatchedFollower))

@@ -28,7 +28,7 @@ app = App(
     help_format="plaintext",  # the list of commands needs no Markdown renderer, which is slow to load
 )
 COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Play": (playing.play, playing.replay, playing.map_, playing.profile),
+    "Play": (playing.play, playing.talk, playing.replay, playing.map_, playing.profile),
     "Train": (training.train, training.sweep, training.style, training.guide),
     "Study": (studies.study, studies.export, studies.fit),
     "Measure": (research.simulate, research.compare, research.reproduce),

@@ -21,15 +21,15 @@ from maptask.agents.policies.policy import FILE
 from maptask.agents.policies.trained import SHIPPED
 from maptask.agents.registry import FOLLOWERS, SPEAKERS
 from maptask.app.window.browser import Browser
-from maptask.app.window.loop import Stage
+from maptask.app.window.loop import Window
 from maptask.app.window.play import Game
-from maptask.app.window.study import Procedure
+from maptask.app.window.study import Station
 from maptask.envs.zoo import MapTaskAECEnv
 from maptask.game.maps import MapPair
-from maptask.game.record import Episode
+from maptask.game.record import PERSON, Episode
 from maptask.game.settings import ROLES, Settings, World
 from maptask.lab.play.replay import verify
-from maptask.lab.play.session import PERSON, Session
+from maptask.lab.play.session import Session
 from maptask.lab.simulate import simulate
 from maptask.lab.study.folder import Study
 
@@ -81,10 +81,10 @@ def actions():
             steps += 1
 
 
-def event(chance, stage):
+def event(chance, window):
     pos, roll = (chance.randrange(-50, 1400), chance.randrange(-50, 800)), chance.random()
     if roll < 0.002:
-        stage.window.size = chance.choice([(1280, 720)] * 5 + [(1, 1), (500, 900), (3840, 2160)])
+        window.native.size = chance.choice([(1280, 720)] * 5 + [(1, 1), (500, 900), (3840, 2160)])
     if roll < 0.05:
         return pygame.Event(pygame.TEXTINPUT, text=chance.choice(WORDS))
     if roll < 0.45:
@@ -102,21 +102,21 @@ def window():
         new = partial(
             Session, speaker, follower, Settings(world=world, size="short", maps=2), 0, folder=Path("records")
         )
-        return Game(stage, new, int, "giver" if speaker == PERSON else "follower").start
+        return Game(window, new, int, "giver" if speaker == PERSON else "follower").start
 
     def openings():
         yield from (game(*each) for each in GAMES)
-        yield Procedure(stage, Study(Path("records/study"), Path("design.toml"))).start
-        yield Browser(stage, [*Path("records").rglob("*.jsonl")])
+        yield Station(window, Study(Path("records/study"), Path("design.toml"))).start
+        yield Browser(window, [*Path("records").rglob("*.jsonl")])
 
-    with Stage((1280, 720)) as stage:
+    with Window((1280, 720)) as window:
         for opening in openings():
-            stage.show(opening)
+            window.show(opening)
             if hasattr(opening, "ready"):
                 opening.ready.result()
             for _ in range(5000):
-                stage.frame([*(event(chance, stage) for _ in range(5)), *pygame.event.get()], 1 / 60)
-                screens[type(stage.screen).__name__] += 5
+                window.frame([*(event(chance, window) for _ in range(5)), *pygame.event.get()], 1 / 60)
+                screens[type(window.screen).__name__] += 5
     assert all(verify(Episode.load(path)) == [] for path in Path("records").rglob("*.jsonl"))
     print(dict(screens))
 

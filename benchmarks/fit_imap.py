@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import least_squares
 
-from maptask.agents.speakers.human_model import Participant
+from maptask.agents.speakers.human_model import HumanModel
 from maptask.lab.reproduce.imap import ODD, colour_rates, experiment
 from maptask.lab.reproduce.published import PEOPLE, rmse
 
@@ -13,13 +13,13 @@ RUNS, SEED = 600, 1001  # the same runs for every candidate, and not those of `m
 
 def fit(points):
     def errors(values):
-        rates = colour_rates(experiment(Participant(*values), RUNS, SEED))
+        rates = colour_rates(experiment(HumanModel(*values), RUNS, SEED))
         return (rates - PEOPLE)[points].ravel()
 
     # A simulation is rough at small scales, so slopes are measured over long steps.
     start = np.array(list(START.values()))
     found = least_squares(errors, start, bounds=(0.001, [2, 2, 1, 1, 1]), diff_step=0.12, x_scale=start, max_nfev=12)
-    return Participant(*found.x.round(3)), rmse(found.fun, 0)
+    return HumanModel(*found.x.round(3)), rmse(found.fun, 0)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from maptask.app.commands.terminal import print_table
 from maptask.game.games import Games
 from maptask.game.settings import Settings
 from maptask.lab.simulate import simulate
-from maptask.lab.training.config import Recipe
+from maptask.lab.training.config import RunConfig
 from maptask.lab.training.train import advance, build, lean_torch
 
 ROUNDS, SECONDS, PEER = 5, 0.6, "BabyAI-GoToLocal-v0"
@@ -92,7 +92,7 @@ def singles():
 
 
 def training():
-    recipe = Recipe()
+    recipe = RunConfig()
     steps, poles = recipe.envs * recipe.horizon, DummyVecEnv([partial(gymnasium.make, "CartPole-v1")] * 256)
     peer = PPO("MlpPolicy", poles, n_steps=steps // 256, batch_size=recipe.batch, n_epochs=recipe.epochs)
 
@@ -106,7 +106,7 @@ def training():
             advance(model, recipe, 0, 8, id)
         return 8 * steps
 
-    recipes = {role: Recipe(role=role) for role in OURS}
+    recipes = {role: RunConfig(role=role) for role in OURS}
     peers = {f"Stable-Baselines3, CartPole, {threads} torch threads": partial(theirs, threads) for threads in (1, 2)}
     race("PPO", "steps/s", peers, {role: partial(ours, build(each), each) for role, each in recipes.items()})
 

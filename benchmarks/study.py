@@ -10,7 +10,7 @@ import time
 
 import numpy as np
 
-from maptask.app.window.loop import Stage
+from maptask.app.window.loop import Window
 from maptask.app.window.review import Review
 from maptask.app.window.viewer import Viewer
 from maptask.game.settings import Settings
@@ -39,21 +39,21 @@ def data():
 def scrubbing():
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     play_recorded(session := Session("bayes", "standard", Settings(maps=26), 0))
-    with Stage((1280, 720)) as stage:
-        stage.show(viewer := Viewer(stage, Review(session.episode)))
+    with Window((1280, 720)) as window:
+        window.show(viewer := Viewer(window, Review(session.episode)))
         for when in ("at once", "after two idle seconds"):
             times = []
             for position in random.Random(0).sample(range(viewer.review.last), 20 if when == "at once" else 300):
                 start = time.perf_counter()
                 viewer.seek(position)
-                stage.idle = 0
-                stage.frame([], 1 / 60)
+                window.idle = 0
+                window.frame([], 1 / 60)
                 times.append(1000 * (time.perf_counter() - start))
             print(
                 f"{viewer.review.last} turns, {when}: median {np.median(times):.0f} ms a jump, longest {max(times):.0f}"
             )
             for _ in range(120):
-                stage.frame([], 1 / 60)
+                window.frame([], 1 / 60)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ To time a very first start, set NUMBA_CACHE_DIR to an empty folder.
 
 import time
 
+from maptask.game.record import PERSON
+
 STARTED = time.perf_counter()
 
 
@@ -18,35 +20,35 @@ def main():
 
     from maptask.app.commands.playing import Quick
     from maptask.app.window.following import Following
-    from maptask.app.window.loop import Stage
+    from maptask.app.window.loop import Window
     from maptask.app.window.play import Game
-    from maptask.lab.play.session import PERSON, Session
+    from maptask.lab.play.session import Session
     from maptask.lab.play.warmup import warm_up
 
     def timed(kind, **fields):
         start = time.perf_counter()
-        stage.frame([pygame.Event(kind, fields)], 1 / 60)
+        window.frame([pygame.Event(kind, fields)], 1 / 60)
         return 1000 * (time.perf_counter() - start)
 
-    with tempfile.TemporaryDirectory() as folder, Stage() as stage:
+    with tempfile.TemporaryDirectory() as folder, Window() as window:
         game = Game(
-            stage,
+            window,
             lambda: Session("bayes", PERSON, Quick(), 0, folder=Path(folder)),
             lambda: warm_up(("bayes", PERSON), Quick(), None),
         )
-        stage.show(game.start)
+        window.show(game.start)
         timed(pygame.KEYDOWN, key=pygame.K_RETURN)
-        print(f"Start screen at {stage.size}: {time.perf_counter() - STARTED:.2f} s")
+        print(f"Start screen at {window.size}: {time.perf_counter() - STARTED:.2f} s")
         clock = pygame.Clock()
-        while not isinstance(stage.screen, Following):
-            stage.frame([], clock.tick(60) / 1000)
+        while not isinstance(window.screen, Following):
+            window.frame([], clock.tick(60) / 1000)
         print(f"First instruction: {time.perf_counter() - STARTED:.2f} s")
         frames, answers, rng = [], [], np.random.default_rng(0)
         while not game.session.finished:
-            if not isinstance(stage.screen, Following):
+            if not isinstance(window.screen, Following):
                 timed(pygame.KEYDOWN, key=pygame.K_RETURN)
             answers.append(timed(pygame.KEYDOWN, key=pygame.K_F2))
-            pixels = stage.screen.pad.area.center + rng.normal(0, 8, (40, 2)).cumsum(axis=0)
+            pixels = window.screen.pad.area.center + rng.normal(0, 8, (40, 2)).cumsum(axis=0)
             timed(pygame.MOUSEBUTTONDOWN, button=1, pos=pixels[0])
             frames += [timed(pygame.MOUSEMOTION, pos=pixel) for pixel in pixels]
             answers.append(timed(pygame.MOUSEBUTTONUP, button=1, pos=pixels[-1]))

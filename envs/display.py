@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..agents.speakers.planner import FIRST, STAND_IN
 from ..game.acts import NAMES, unpack
-from ..game.arrays.jit import Array, Record
-from ..game.arrays.views import NOBODY
+from ..game.arrays.structs import Array
+from ..game.arrays.views import NOBODY, FollowerView, GiverView
 from ..game.convert import passed_by
 from ..game.english import name, say
 from .spaces import SIDE
@@ -23,7 +23,7 @@ class Display:
         self.camera: Camera | None = None
 
     @property
-    def view(self) -> Record:
+    def view(self) -> GiverView | FollowerView:
         return self.seat.views[self.game]
 
     def heard(self) -> str:
@@ -51,7 +51,7 @@ class Display:
         return " and ".join(parts)
 
     def text(self) -> str:
-        """Positions are relative to the pen, or to the leg's start; y grows downward."""
+        """The text observation. Positions are relative to the pen, or to the leg's start; y grows downward."""
         view, options = self.view, self.in_question()
         if view["over"]:
             return "The episode is over."

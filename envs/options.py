@@ -16,11 +16,11 @@ DEFAULT_PARTNER = {"giver": "standard", "follower": "utility"}
 
 
 class UnknownKeyword(MapTaskError, TypeError):
-    """TorchRL offers keywords of its own, and drops them if it gets the error that Python would raise."""
+    """Also a TypeError, on which TorchRL drops the keywords that it offers to every environment."""
 
 
 def new_metadata(**more: Any) -> dict[str, Any]:
-    """Wrappers and users write into an environment's metadata, so each needs its own."""
+    """A fresh metadata dict. Wrappers and users write into it, so environments must not share one."""
     return {"render_modes": list(RENDER_MODES), "render_fps": 4} | more
 
 

@@ -6,28 +6,28 @@ from typing import Any
 import numpy as np
 from stable_baselines3.common.vec_env import VecEnv
 
-from ..game.arrays.jit import Array
+from ..game.arrays.structs import Array
 from ..game.errors import MapTaskError
 from ..game.settings import Role
 from .options import DEFAULT_PARTNER, new_metadata, refuse_reset_options
-from .threaded import Hall, Partners
+from .threaded import Partners, ThreadedEnvs
 
 
 class MapTaskVecEnv(VecEnv):
-    """Takes the keywords of the Gymnasium environments. A finished episode's info has `episode` and `cost_per_leg`."""
+    """A batch with the Gymnasium environments' keywords. A last step's info has `episode` and `cost_per_leg`."""
 
     def __init__(self, role: Role = "giver", num_envs: int = 256, partners: Partners = (), **options: Any) -> None:
-        self.hall = Hall(role, partners or DEFAULT_PARTNER.get(role, ()), num_envs, at_once=True, **options)
-        if self.hall.observation == "text":
+        self.envs = ThreadedEnvs(role, partners or DEFAULT_PARTNER.get(role, ()), num_envs, at_once=True, **options)
+        if self.envs.observation == "text":
             raise MapTaskError("Stable-Baselines3 cannot take text observations: use numbers or pixels")
-        self.render_mode = self.hall.render_mode
-        super().__init__(num_envs, *self.hall.spaces)
+        self.render_mode = self.envs.render_mode
+        super().__init__(num_envs, *self.envs.spaces)
         self.metadata = new_metadata(render_modes=["rgb_array"])
         self.returns, self.lengths = np.zeros(num_envs), np.zeros(num_envs, int)
         self.seed()
 
     def seed(self, seed: int | None = None) -> Sequence[int]:
-        """Hashed with each game's index: with seed + i, neighbouring seeds would share nearly all their maps."""
+        """Seed each game with a hash of its index: with seed + i, neighbouring seeds would share most maps."""
         seeds = (np.random.SeedSequence(seed).generate_state(self.num_envs, np.uint64) >> 1).tolist()
         self.seeds: Sequence[int | None] = seeds
         return seeds
@@ -38,13 +38,13 @@ class MapTaskVecEnv(VecEnv):
 
     def reset(self) -> Array:
         seeds, self.seeds, self.returns[:], self.lengths[:] = self.seeds, [None] * self.num_envs, 0, 0
-        return self.hall.reset(seeds)
+        return self.envs.reset(seeds)
 
     def step_async(self, actions: Array) -> None:
         self.actions = actions
 
     def step_wait(self) -> tuple[Array, Array, Array, list[dict[str, Any]]]:
-        observations, rewards, done, costs = self.hall.step(self.actions)
+        observations, rewards, done, costs = self.envs.step(self.actions)
         self.returns += rewards
         self.lengths += 1
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
@@ -59,10 +59,10 @@ class MapTaskVecEnv(VecEnv):
         return observations, rewards.astype(np.float32), done, infos
 
     def get_images(self) -> Sequence[Array]:
-        return self.hall.show("pixels")
+        return self.envs.show("pixels")
 
     def close(self) -> None:
-        """A batch holds nothing but arrays."""
+        """Do nothing, as a batch holds only arrays."""
 
     # The games are rows of arrays and not objects, so the batch answers for each.
 
@@ -76,5 +76,5 @@ class MapTaskVecEnv(VecEnv):
         raise MapTaskError("the games of a batch have no methods of their own")
 
     def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
-        """Episodes are reported as Monitor reports them."""
+        """True for Monitor alone, as episodes are reported in its way."""
         return [wrapper_class.__name__ == "Monitor" for _ in self._get_indices(indices)]

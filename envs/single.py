@@ -7,12 +7,12 @@ import gymnasium
 import numpy as np
 
 from ..agents.protocol import Agent, Follower, Speaker
-from ..game.arrays.jit import Array
+from ..game.arrays.structs import Array
 from ..game.settings import Role
 from .display import Display
 from .options import DEFAULT_PARTNER, check_action, check_started, new_metadata, read_options, refuse_reset_options
 from .spaces import observation_space
-from .table import Table
+from .table import EnvBatch
 
 
 class Rendered:
@@ -51,11 +51,11 @@ class MapTaskEnv(Rendered, gymnasium.Env):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
-        self.table = Table(role, partner, 1, read_options(observation, render_mode, options))
-        self.observation, self.render_mode, self.display = observation, render_mode, Display(self.table, 0)
-        self.observation_space = observation_space(observation, self.table.learner)
-        self.action_space = gymnasium.spaces.Discrete(self.table.learner.actions)
-        self.numbers = np.zeros((1, len(self.table.learner.names)), np.float32)
+        self.batch = EnvBatch(role, partner, 1, read_options(observation, render_mode, options))
+        self.observation, self.render_mode, self.display = observation, render_mode, Display(self.batch, 0)
+        self.observation_space = observation_space(observation, self.batch.learner)
+        self.action_space = gymnasium.spaces.Discrete(self.batch.learner.actions)
+        self.numbers = np.zeros((1, len(self.batch.learner.names)), np.float32)
         self.metadata, self.started, self.playing = new_metadata(), False, False
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
@@ -63,17 +63,17 @@ class MapTaskEnv(Rendered, gymnasium.Env):
         refuse_reset_options(options)
         super().reset(seed=seed)
         drawn = seed if seed is not None or self.started else int(self.np_random.integers(2**62))
-        self.table.reset([drawn], self.numbers)
+        self.batch.reset([drawn], self.numbers)
         self.started = self.playing = True
         return self.observe(), {}
 
     def step(self, action: int | Array) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        table = self.table
+        batch = self.batch
         check_started(self.playing)
-        table.step(check_action(action, table.learner.actions), self.numbers)
-        self.playing = not table.any_done
-        info = {} if self.playing else {"cost_per_leg": table.cost_per_leg().item()}
-        return self.observe(), table.games.rewards.item(), table.any_done, False, info
+        batch.step(check_action(action, batch.learner.actions), self.numbers)
+        self.playing = not batch.any_done
+        info = {} if self.playing else {"cost_per_leg": batch.cost_per_leg().item()}
+        return self.observe(), batch.games.rewards.item(), batch.any_done, False, info
 
     def observe(self) -> Any:
         if self.render_mode == "human":

@@ -10,7 +10,7 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import read_from_shared_memory
 
-from ..agents.protocol import Steered
+from ..agents.protocol import PolicyAgent
 
 SIDE = 256  # pixels
 LETTERS = string.ascii_letters + string.digits + string.punctuation + " \n"
@@ -44,7 +44,7 @@ def read_texts(space: Text, shared_memory: Any, n: int = 1) -> SharedTexts:
     return SharedTexts(partial(read_from_shared_memory.dispatch(spaces.Text), space, shared_memory, n))
 
 
-def observation_space(observation: str, learner: Steered) -> spaces.Space:
+def observation_space(observation: str, learner: PolicyAgent) -> spaces.Space:
     if observation == "pixels":
         return spaces.Box(0, 255, (SIDE, SIDE, 3), np.uint8)
     if observation == "text":

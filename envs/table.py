@@ -6,16 +6,17 @@ from typing import cast
 import numpy as np
 
 from ..agents.match import Match
-from ..agents.policies.follower_observations import SteeredFollower
-from ..agents.policies.giver_observations import SteeredSpeaker
-from ..agents.protocol import Agent, Follower, Speaker, Steered
+from ..agents.policies.follower_observations import PolicyFollower
+from ..agents.policies.giver_observations import PolicySpeaker
+from ..agents.protocol import Agent, Follower, PolicyAgent, Speaker
 from ..agents.registry import check_learning, make_follower, make_speaker
-from ..game.arrays.jit import Array, kernel
+from ..game.arrays.jit import kernel
+from ..game.arrays.structs import Array
 from ..game.games import Games
 from ..game.settings import Role, Settings
 from .options import check_seed
 
-LEARNERS: dict[Role, Steered] = {"giver": SteeredSpeaker(), "follower": SteeredFollower()}
+LEARNERS: dict[Role, PolicyAgent] = {"giver": PolicySpeaker(), "follower": PolicyFollower()}
 
 
 @kernel
@@ -48,15 +49,15 @@ class Seat:
         else:
             self.views, self.memory, self.moves = match.games.followers, match.follower_memory, match.replies
 
-    def look(self, observations: Array) -> None:
-        self.learner.look(self.views, self.memory, self.moves, observations)
+    def encode(self, observations: Array) -> None:
+        self.learner.encode(self.views, self.memory, self.moves, observations)
 
-    def steer(self, actions: Array | int) -> None:
-        self.learner.steer(self.memory, actions)
+    def set_actions(self, actions: Array | int) -> None:
+        self.learner.set_actions(self.memory, actions)
 
 
-class Table(Seat):
-    """A step is the learner's turn and its partner's. `done` marks the episodes that the last step ended."""
+class EnvBatch(Seat):
+    """Games in which a step is the learner's turn and its partner's. `done` marks the episodes that it ended."""
 
     def __init__(self, role: Role, partner: str | Agent, count: int, settings: Settings) -> None:
         speaker = make_speaker(cast(Speaker, LEARNERS[role] if role == "giver" else partner))
@@ -75,8 +76,8 @@ class Table(Seat):
         self.prepare(observations)
 
     def step(self, actions: Array | int, observations: Array, at_once: bool = False) -> None:
-        """A finished game starts its next episode `at_once`, or else instead of taking its next step."""
-        self.steer(actions)
+        """Step every game. A finished one starts its next episode `at_once`, or else in place of its next step."""
+        self.set_actions(actions)
         if self.role == "giver":
             self.match.give()
         ended = self.match.answer()
@@ -90,22 +91,22 @@ class Table(Seat):
             self.any_done = close_maps(
                 games.referees, games.givers, games.settings.maps, self.costs, self.legs, self.done
             )
-            self.match.turn_page()
+            self.match.next_map()
             if self.any_done and at_once:
                 self.match.restart(np.flatnonzero(self.done))
         self.prepare(observations)
 
     def cut_short(self, which: Array) -> None:
         """Treat those games' episodes as finished, so that the next step starts new ones."""
-        self.games.abandon(which)
+        self.games.stop(which)
         self.done |= which
         self.any_done = bool(self.done.any())
 
     def prepare(self, observations: Array) -> None:
         if self.role == "follower":
             self.match.give()
-        self.look(observations)
+        self.encode(observations)
 
     def cost_per_leg(self) -> Array:
-        """Of the episodes that are `done`; 0 for the others."""
+        """The cost a leg of each episode that is `done`, and 0 for the others."""
         return np.where(self.done, self.costs / np.maximum(self.legs, 1), 0.0)

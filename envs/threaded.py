@@ -12,17 +12,16 @@ from gymnasium.spaces import Discrete
 from joblib import cpu_count
 
 from ..agents.protocol import Agent
-from ..agents.unbatched import Solo
-from ..game.arrays.jit import Array
+from ..game.arrays.structs import Array
 from ..game.errors import MapTaskError, unknown
 from ..game.settings import Role
 from .display import Display
 from .options import check_started, read_options
 from .spaces import observation_space
-from .table import LEARNERS, Table
+from .table import LEARNERS, EnvBatch
 
-TABLE = 1024  # games: enough to make the calls into compiled code cheap, and few enough to share out evenly
-SMALLEST_TABLE = 48  # that is worth a thread
+BATCH = 1024  # games: enough to make the calls into compiled code cheap, and few enough to share out evenly
+SMALLEST_BATCH = 48  # that is worth a thread
 MOST_GAMES = 200_000
 
 type Partners = str | Agent | Sequence[str | Agent]
@@ -30,12 +29,12 @@ type Partners = str | Agent | Sequence[str | Agent]
 
 @cache
 def thread_pool(process: int) -> ThreadPoolExecutor:
-    """One for each process, since a forked child inherits a pool but none of its threads."""
+    """The pool of one process. A forked child needs its own, as it inherits none of the threads."""
     return ThreadPoolExecutor(max(1, cpu_count() - 1))
 
 
-class Hall:
-    """With several `partners`, each plays an equal share of the games. `Table.step` explains `at_once`."""
+class ThreadedEnvs:
+    """Any number of games, shared equally among the `partners`. `EnvBatch.step` explains `at_once`."""
 
     def __init__(
         self,
@@ -56,22 +55,22 @@ class Hall:
         if not 1 <= len(population) <= count <= MOST_GAMES:
             raise MapTaskError(f"a batch has a game for each partner and at most {MOST_GAMES:,}, not {count}")
         # The split ignores the machine, so that each game meets the same partner on any.
-        group = np.lcm(2 if count >= 2 * SMALLEST_TABLE else 1, len(population))
-        edges = np.linspace(0, count, group * -(-count // (TABLE * group)) + 1).astype(int).tolist()
-        self.tables = [
-            (Table(role, population[i % len(population)], end - start, settings), slice(start, end))
+        group = np.lcm(2 if count >= 2 * SMALLEST_BATCH else 1, len(population))
+        edges = np.linspace(0, count, group * -(-count // (BATCH * group)) + 1).astype(int).tolist()
+        self.batches = [
+            (EnvBatch(role, population[i % len(population)], end - start, settings), slice(start, end))
             for i, (start, end) in enumerate(pairwise(edges))
         ]
-        players = [agent for table, _ in self.tables for agent, *_ in table.match.players]
-        self.threads = 1 if any(isinstance(agent, Solo) for agent in players) else min(cpu_count(), len(self.tables))
-        self.shares = [self.tables[thread :: self.threads] for thread in range(self.threads)]
+        players = [agent for batch, _ in self.batches for agent, *_ in batch.match.players]
+        self.threads = min(cpu_count(), len(self.batches)) if all(agent.compiled for agent in players) else 1
+        self.shares = [self.batches[thread :: self.threads] for thread in range(self.threads)]
         self.count, self.learner, self.at_once, self.started = count, LEARNERS[role], at_once, False
         self.observation, self.render_mode = observation, render_mode
         self.spaces = observation_space(observation, self.learner), Discrete(self.learner.actions)
 
     @cached_property
     def displays(self) -> list[Display]:
-        return [Display(table, game) for table, _ in self.tables for game in range(len(table.games))]
+        return [Display(batch, game) for batch, _ in self.batches for game in range(len(batch.games))]
 
     def show(self, kind: str) -> list[Any]:
         check_started(self.started)
@@ -87,8 +86,8 @@ class Hall:
         if len(seeds) != self.count:
             raise MapTaskError(f"give one seed, or a whole number or None for each of the {self.count} games")
         numbers = np.empty((self.count, len(self.learner.names)), np.float32)
-        for table, part in self.tables:
-            table.reset(seeds[part], numbers[part])
+        for batch, part in self.batches:
+            batch.reset(seeds[part], numbers[part])
         self.started = True
         return self.observe(numbers)
 
@@ -110,11 +109,11 @@ class Hall:
         waiting = [*map(iter, self.shares)]
 
         def work(thread: int) -> None:
-            for table, part in chain(*waiting[thread:], *waiting[:thread]):
-                table.step(actions[part], numbers[part], self.at_once)
-                rewards[part] = table.games.rewards
-                if table.any_done:
-                    done[part], costs[part] = table.done, table.cost_per_leg()
+            for batch, part in chain(*waiting[thread:], *waiting[:thread]):
+                batch.step(actions[part], numbers[part], self.at_once)
+                rewards[part] = batch.games.rewards
+                if batch.any_done:
+                    done[part], costs[part] = batch.done, batch.cost_per_leg()
 
         helpers = [thread_pool(os.getpid()).submit(work, thread) for thread in range(1, self.threads)]
         work(0)
@@ -124,5 +123,5 @@ class Hall:
 
     def cut_short(self, which: Array) -> None:
         """Have the next step start new episodes in the games of that mask."""
-        for table, part in self.tables:
-            table.cut_short(which[part])
+        for batch, part in self.batches:
+            batch.cut_short(which[part])

@@ -8,11 +8,11 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ..game.arrays.jit import Array
+from ..game.arrays.structs import Array
 from ..game.errors import MapTaskError
 from ..game.settings import Role
 from .options import DEFAULT_PARTNER, check_seed, new_metadata, refuse_reset_options
-from .threaded import Hall, Partners
+from .threaded import Partners, ThreadedEnvs
 
 
 def vector_metadata(mode: AutoresetMode = AutoresetMode.NEXT_STEP) -> dict[str, Any]:
@@ -20,7 +20,7 @@ def vector_metadata(mode: AutoresetMode = AutoresetMode.NEXT_STEP) -> dict[str, 
 
 
 class MapTaskVectorEnv(VectorEnv):
-    """An episode is truncated after `max_episode_steps`, if that is given."""
+    """A batch for either role. An episode is truncated after `max_episode_steps`, if that is given."""
 
     metadata = vector_metadata()
 
@@ -39,16 +39,16 @@ class MapTaskVectorEnv(VectorEnv):
             raise MapTaskError(f"max_episode_steps is a whole number from 1 up, not {max_episode_steps!r:.60}")
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         at_once = self.autoreset_mode == AutoresetMode.SAME_STEP
-        self.hall, self.num_envs = Hall(role, partners, num_envs, at_once, **options), num_envs
+        self.envs, self.num_envs = ThreadedEnvs(role, partners, num_envs, at_once, **options), num_envs
         if self.autoreset_mode == AutoresetMode.DISABLED or (
-            at_once and (self.limit or self.hall.observation != "numbers")
+            at_once and (self.limit or self.envs.observation != "numbers")
         ):
             raise MapTaskError(
                 "a batch resets on the next step, or with numbers and no max_episode_steps on the same one: "
                 "for anything else, use vectorization_mode='sync'"
             )
-        self.render_mode, self.metadata = self.hall.render_mode, vector_metadata(self.autoreset_mode)
-        self.single_observation_space, self.single_action_space = self.hall.spaces
+        self.render_mode, self.metadata = self.envs.render_mode, vector_metadata(self.autoreset_mode)
+        self.single_observation_space, self.single_action_space = self.envs.spaces
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.steps, self.truncated = np.zeros(num_envs, int), np.zeros(num_envs, bool)
@@ -65,12 +65,12 @@ class MapTaskVectorEnv(VectorEnv):
             super().reset(seed=(first := check_seed(seed)))
             seeds = range(first, first + self.num_envs)
         self.steps[:] = self.truncated[:] = 0
-        return self.hall.reset(seeds), {}
+        return self.envs.reset(seeds), {}
 
     def step(self, actions: Array) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         if self.limit and self.truncated.any():
-            self.hall.cut_short(self.truncated)
-        observations, rewards, done, costs = self.hall.step(actions)
+            self.envs.cut_short(self.truncated)
+        observations, rewards, done, costs = self.envs.step(actions)
         if self.limit:
             self.steps += 1
             self.truncated = self.steps >= self.limit
@@ -78,17 +78,17 @@ class MapTaskVectorEnv(VectorEnv):
         return observations, rewards, done, self.truncated.copy(), self.info(done, costs) if done.any() else {}
 
     def info(self, done: Array, costs: Array) -> dict[str, Any]:
-        """Gymnasium marks the games for which an entry holds with a mask under the same name, after an underscore."""
+        """The info for a step that ended episodes. An entry's mask has its name after an underscore."""
         info = {"cost_per_leg": costs, "_cost_per_leg": done.copy()}
-        if not self.hall.at_once:
+        if not self.envs.at_once:
             return info
         final = np.full(self.num_envs, None)
         for i in np.flatnonzero(done):
-            final[i] = np.zeros(len(self.hall.learner.names), np.float32)  # nothing follows the end of an episode
+            final[i] = np.zeros(len(self.envs.learner.names), np.float32)  # nothing follows the end of an episode
         return {"final_obs": final, "_final_obs": done.copy(), "final_info": info, "_final_info": done.copy()}
 
     def render(self) -> tuple[Any, ...] | None:
-        return tuple(self.hall.show(self.render_mode)) if self.render_mode else None
+        return tuple(self.envs.show(self.render_mode)) if self.render_mode else None
 
 
 class GiverVectorEnv(MapTaskVectorEnv):

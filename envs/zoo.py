@@ -8,8 +8,8 @@ import numpy as np
 from gymnasium.spaces import Discrete, Space
 
 from ..agents.match import Match
-from ..agents.policies.follower_observations import SteeredFollower
-from ..agents.policies.giver_observations import SteeredSpeaker
+from ..agents.policies.follower_observations import PolicyFollower
+from ..agents.policies.giver_observations import PolicySpeaker
 from ..game.errors import not_installed
 from ..game.games import Games
 from ..game.settings import Settings
@@ -26,14 +26,14 @@ except ModuleNotFoundError as error:
 
 
 class MapTaskAECEnv(Rendered, AECEnv):
-    """The roles share each reward, which comes with the follower's turn. An observation changes on its role's turn."""
+    """Giver and follower in turn. They share each reward, which comes with the follower's turn."""
 
     metadata = new_metadata(name="maptask_v0", is_parallelizable=False)
 
     def __init__(self, observation: str = "numbers", render_mode: str | None = None, **options: Any) -> None:
         super().__init__()
         games = Games(1, read_options(observation, render_mode, options))
-        self.match = Match(games, SteeredSpeaker(), SteeredFollower())
+        self.match = Match(games, PolicySpeaker(), PolicyFollower())
         self.seats: dict[str, Seat] = {role: Seat(role, self.match) for role in LEARNERS}
         self.displays = {role: Display(seat, 0) for role, seat in self.seats.items()}
         self.observation, self.render_mode, self.display = observation, render_mode, self.displays["follower"]
@@ -64,7 +64,7 @@ class MapTaskAECEnv(Rendered, AECEnv):
 
     def pass_to(self, agent: str) -> None:
         self.agent_selection = agent
-        self.seats[agent].look(self.numbers[agent])
+        self.seats[agent].encode(self.numbers[agent])
         if self.render_mode == "human":
             self.render()
 
@@ -79,7 +79,7 @@ class MapTaskAECEnv(Rendered, AECEnv):
         agent, games, reward = self.agent_selection, self.match.games, 0.0
         if self.terminations[agent]:
             return self._was_dead_step(action)
-        self.seats[agent].steer(check_action(action, self.seats[agent].learner.actions))
+        self.seats[agent].set_actions(check_action(action, self.seats[agent].learner.actions))
         if agent == "giver":
             self.match.give()
         else:
@@ -93,7 +93,7 @@ class MapTaskAECEnv(Rendered, AECEnv):
     def end_map(self) -> None:
         games = self.match.games
         self.cost, self.legs = self.cost + games.referees["cost"].item(), self.legs + games.givers["leg_count"].item()
-        self.match.turn_page()
+        self.match.next_map()
         if games.over[0]:
             self.terminations = dict.fromkeys(self.agents, True)
             self.infos = {agent: {"cost_per_leg": self.cost / self.legs} for agent in self.agents}

@@ -8,8 +8,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from .arrays.geometry import COMPASS
-from .arrays.jit import Record
-from .arrays.turns import DISTANCES, LONG, MAX_ACTS, MAX_RELATA
+from .arrays.turns import DISTANCES, LONG, MAX_ACTS, MAX_RELATA, PackedAct, PackedTurn
 from .errors import MapTaskError, unknown
 from .lexicon import BIRD_NAMES, HIDDEN, KIND, Lexicon, Value
 from .settings import Role
@@ -85,7 +84,7 @@ class Description(BaseModel):
 
     @property
     def chain(self) -> list[Description]:
-        """Itself, its relatum, and so on."""
+        """This description, its relatum, and so on."""
         return [self, *self.relatum.chain] if self.relatum else [self]
 
     @model_validator(mode="after")
@@ -119,12 +118,12 @@ class Act(BaseModel):
 
     @property
     def is_step(self) -> bool:
-        """A whole instruction, which takes the place of any before it."""
+        """True for a whole instruction, which takes the place of any before it."""
         return self.kind in ("instruct", "retry")
 
     @property
     def is_about_map(self) -> bool:
-        """It asks or tells what is on a map, and not where to go."""
+        """True if it asks or tells what is on a map, and not where to go."""
         return self.kind in ("ask", "tell")
 
     @model_validator(mode="after")
@@ -159,8 +158,8 @@ def check_turn(acts: Sequence[Act], role: Role) -> None:
             raise MapTaskError(f"{act.kind!r} is not an act of the {role}'s: those are {', '.join(KINDS[role])}")
 
 
-def pack(acts: Sequence[Act], lexicon: Lexicon, turn: Record) -> None:
-    """Write acts into a TURN record."""
+def pack(acts: Sequence[Act], lexicon: Lexicon, turn: PackedTurn) -> None:
+    """Write acts into a packed turn."""
     turn["count"] = len(acts)
     for act, row in zip(acts, turn["acts"], strict=False):
         for field in ACT_FIELDS:
@@ -181,7 +180,7 @@ def pack(acts: Sequence[Act], lexicon: Lexicon, turn: Record) -> None:
             row["nodes"][i] = (np.where(excluded, HIDDEN - excluded, lexicon.encode(node.attributes)), *codes)
 
 
-def unpack_act(row: Record, lexicon: Lexicon) -> Act:
+def unpack_act(row: PackedAct, lexicon: Lexicon) -> Act:
     fields = {field: NAMES[field][row[field]] for field in ACT_FIELDS}
     nodes: list[dict[str, Any]] = []
     heads: list[dict[str, Any]] = []
@@ -203,6 +202,6 @@ def unpack_act(row: Record, lexicon: Lexicon) -> Act:
     return Act.model_validate({**fields, "landmarks": heads, "stop": bool(row["stop"])})
 
 
-def unpack(turn: Record, lexicon: Lexicon) -> list[Act]:
-    """Read the acts of a TURN record."""
+def unpack(turn: PackedTurn, lexicon: Lexicon) -> list[Act]:
+    """Read the acts of a packed turn."""
     return [unpack_act(row, lexicon) for row in turn["acts"][: turn["count"]]]

@@ -3,19 +3,31 @@
 import numpy as np
 
 from .arrays.geometry import to_pairs, to_points
-from .arrays.jit import Array, Record, kernel
-from .arrays.views import NOBODY, follower_type, giver_type, lay_leg, measure_route, measure_sheet
+from .arrays.jit import kernel
+from .arrays.structs import Array
+from .arrays.views import (
+    NOBODY,
+    FollowerView,
+    GiverView,
+    PackedLeg,
+    RoleView,
+    Sheet,
+    lay_leg,
+    measure_route,
+    measure_sheet,
+)
+from .generation.generator import PackedFactors
 from .generation.ink import blots
 from .lexicon import CATEGORIES, COLOUR, HIDDEN, IMAP, Lexicon
 from .maps import Factors, Landmark, Leg, MapPair
 
 
-def columns_of(sheet: Record) -> tuple[Array, Array]:
+def columns_of(sheet: Sheet) -> tuple[Array, Array]:
     """Each landmark's position, and its row of codes."""
     return sheet["at"][: sheet["count"]], sheet["values"].T[: sheet["count"]]
 
 
-def landmarks_of(view: Record, lexicon: Lexicon) -> list[Landmark]:
+def landmarks_of(view: RoleView, lexicon: Lexicon) -> list[Landmark]:
     spots, rows = columns_of(view["sheet"])
     return [
         Landmark.model_construct(at=at, attributes=lexicon.decode(values), look=look)
@@ -23,20 +35,20 @@ def landmarks_of(view: Record, lexicon: Lexicon) -> list[Landmark]:
     ]
 
 
-def route_of(giver: Record) -> Array:
+def route_of(giver: GiverView) -> Array:
     return giver["route"]["points"][: giver["route"]["count"]]
 
 
-def legs_of(giver: Record) -> Array:
+def legs_of(giver: GiverView) -> Array:
     return giver["legs"][: giver["leg_count"]]
 
 
-def passed_by(leg: Record) -> tuple[int, ...]:
+def passed_by(leg: PackedLeg) -> tuple[int, ...]:
     """A leg's one or two landmarks."""
     return tuple(int(i) for i in (leg["landmark"], leg["other"]) if i != NOBODY)
 
 
-def from_arrays(giver: Record, follower: Record, factors: Record, step: float) -> MapPair:
+def from_arrays(giver: GiverView, follower: FollowerView, factors: PackedFactors, step: float) -> MapPair:
     """A generated pair. Colours under the ink are not kept. Blots are traced at that `step`, or with 0 left out."""
     sheet = follower["sheet"]
     spots, rows = columns_of(sheet)
@@ -75,7 +87,7 @@ def measure(givers: Array, followers: Array) -> None:
 
 def to_arrays(pair: MapPair) -> tuple[Array, Array]:
     """The giver's view and the follower's, each as a batch of one."""
-    givers, followers = np.zeros(1, giver_type(pair.room)), np.zeros(1, follower_type(pair.room))
+    givers, followers = GiverView.zeros(1, pair.capacity), FollowerView.zeros(1, pair.capacity)
     for view, landmarks in ((givers[0], pair.giver), (followers[0], pair.seen_by_follower)):
         sheet = view["sheet"]
         view["start"], sheet["size"] = complex(*pair.start), complex(*pair.size)

@@ -19,13 +19,13 @@ def word_for(attribute: str, value: Value | None) -> str:
 
 
 def is_group(attributes: Mapping[str, Value | None]) -> bool:
-    """Without a number, things that come in groups are plural."""
+    """Whether a landmark takes the plural. Without a number, things that come in groups do."""
     grouped = "many" in CATEGORIES.get(str(attributes["category"]), {})
     return attributes.get("number", 2 if grouped else 1) != 1
 
 
 def name(attributes: Mapping[str, Value | None], words: Mapping[Value, str] = {}) -> str:
-    """Such as "three red bugs". `words` replace the usual ones."""
+    """A landmark's attributes in words, such as "three red bugs". `words` replace the usual ones."""
     category = str(attributes["category"])
     noun = words.get(category) or (CATEGORIES | DATA["general"]).get(category, {"one": category})["one"]
     parts = []
@@ -47,7 +47,7 @@ class Wording:
     streak: int = 0
 
     def hear(self, acts: Sequence[Act], words: Mapping[Value, str] = {}) -> None:
-        """The partner's turn, and the words that it used for values."""
+        """Take note of the partner's turn, and of the words that it used for values."""
         worked = has_kind(acts, "okay")
         kept = {key: each for key, each in self.proven.items() if key not in self.tried}
         self.proven, self.tried, self.streak = kept | (self.tried if worked else {}), {}, (self.streak + 1) * worked
@@ -60,7 +60,7 @@ class Wording:
         return self.tried[slot, key]
 
     def refer(self, description: Description, again: bool = False, aside: bool = False) -> str:
-        """Mentioned `again`, it is "one". With `aside`, a relation is bracketed, lest it pass for one of a pair."""
+        """Word a description. Mentioned `again`, it is "one". With `aside`, its relation is in brackets."""
         attributes, category = description.attributes, description.attributes["category"]
         if category in (PAGE, START):
             part = PHRASES["page"].get(description.place, description.place)
@@ -113,7 +113,7 @@ class Wording:
         return self.chance.choice(TEMPLATES[template]).format(attribute=attribute, value=value)
 
     def say(self, acts: Sequence[Act], opening: bool = False) -> str:
-        """One turn, of either role. `opening` marks the first of a map."""
+        """Word one turn, of either role. `opening` marks the first of a map."""
         remarks, sentences = " and ".join(self.remark(act) for act in acts if act.attribute), []
         for act in acts:
             if not act.attribute:
@@ -125,5 +125,5 @@ class Wording:
 
 
 def say(acts: Sequence[Act], seed: int = 0) -> str:
-    """A turn on its own, with no history."""
+    """Word a turn on its own, with no history."""
     return Wording(Random(seed)).say(acts)

@@ -41,8 +41,8 @@ def sync_folder(folder: Path) -> None:
 
 
 @contextmanager
-def drafting(path: Path) -> Iterator[Path]:
-    """A file to write, which then takes the path's place. That holds all or none of it, whenever the process dies."""
+def atomic_write(path: Path) -> Iterator[Path]:
+    """Yield a temporary file that then replaces the path, which so holds all or none of it after a crash."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         yield draft
@@ -57,12 +57,12 @@ def drafting(path: Path) -> Iterator[Path]:
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    with drafting(path) as draft:
+    with atomic_write(path) as draft:
         draft.write_bytes(content)
 
 
 def unused(path: Path) -> Path:
-    """A path to write a result to. Nothing of the user's is ever overwritten."""
+    """Return a path to write a result to, or refuse it if something of the user's is there."""
     if path.is_file() or (path.is_dir() and any(path.iterdir())):
         raise MapTaskError(f"{path} already exists: choose another name, or remove it first")
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -70,11 +70,11 @@ def unused(path: Path) -> Path:
 
 
 def write_new(path: Path, content: bytes) -> None:
-    """A failure leaves no part of a file behind, to stand in the way of another try."""
+    """Write a file that does not exist yet. A failure leaves no part of it behind."""
     replace_file(unused(path), content)
 
 
-def vacant(path: Path) -> Path:
+def free_name(path: Path) -> Path:
     """That path, or if it is taken the first of name-2, name-3 and so on that is not."""
     names = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(1))
     return next(name for name in names if not os.path.lexists(name))

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from . import rules
-from .arrays.jit import Array
+from .arrays.structs import USUAL, Array
 from .arrays.turns import MAX_STROKE
-from .arrays.views import USUAL, follower_type, giver_type
+from .arrays.views import FollowerView, GiverView, Referee
 from .convert import from_arrays, route_of, to_arrays
 from .errors import MapTaskError
 from .generation.generator import recipe_for
 from .generation.ink import FINE
-from .generation.layout import DRAFT
+from .generation.layout import Draft
 from .lexicon import IMAP
 from .maps import MapPair
 from .record import VERSION
@@ -27,19 +27,19 @@ class Games:
     """
 
     def __init__(self, count: int, settings: Settings, pair: MapPair | None = None, version: int = VERSION) -> None:
-        room = pair.room if pair else USUAL
+        capacity = pair.capacity if pair else USUAL
         self.settings, self.fixed, self.version = settings, pair, version
         self.lexicon = pair.lexicon if pair else IMAP
-        self.referees = np.zeros(count, rules.referee_type(room))
-        self.givers = np.zeros(count, giver_type(room))
-        self.followers = np.zeros(count, follower_type(room))
-        self.lines = np.zeros((count, 2 * MAX_STROKE + 64), rules.MARK)
-        self.drafts, self.recipes = np.zeros(1, DRAFT), recipe_for(settings)
+        self.referees = Referee.zeros(count, capacity)
+        self.givers = GiverView.zeros(count, capacity)
+        self.followers = FollowerView.zeros(count, capacity)
+        self.lines = rules.Mark.zeros((count, 2 * MAX_STROKE + 64))
+        self.drafts, self.recipes = Draft.zeros(1), recipe_for(settings)
         if pair:
             self.lay(pair)
 
     def lay(self, pair: MapPair) -> None:
-        """Have that pair as the next map. It needs the same room and lexicon as the first."""
+        """Have that pair as the next map. It needs the same capacity and lexicon as the first."""
         self.fixed = pair
         self.givers[:], self.followers[:] = to_arrays(pair)
 
@@ -69,15 +69,14 @@ class Games:
             self.referees[field][which] = value
         self.deal()
 
-    def turn_page(self) -> None:
+    def next_map(self) -> None:
         """Deal the next map wherever one has ended and the episode has not."""
-        rules.call_next_maps(self.referees, self.settings.maps)
+        rules.queue_next_maps(self.referees, self.settings.maps)
         self.deal()
 
-    def abandon(self, which: Array) -> None:
-        """End the maps of the games that `which` picks out as they stand, with no more reward."""
-        for states in (self.referees, self.givers, self.followers):
-            states["over"][which] = True
+    def stop(self, which: Array | None = None) -> None:
+        """End the maps as they stand: those of the games in a mask, or all."""
+        rules.stop(self.referees, self.givers, self.followers, np.ones(len(self), bool) if which is None else which)
 
     def deal(self) -> None:
         if not self.fixed:
@@ -88,18 +87,13 @@ class Games:
         rules.give(self.referees, self.followers, turns)
 
     def answer(self, replies: Array) -> int:
-        """Returns the number of maps that these replies ended."""
+        """Apply the followers' replies, and return the number of maps that they ended."""
         if self.version == 1:  # there, an undo passed over acknowledgements that drew nothing
             self.lines["blanks"] = 0
         ended, longest = rules.answer(self.referees, self.givers, self.followers, self.lines, replies)
         if longest + MAX_STROKE > self.lines.shape[1]:
             self.lines = np.concatenate([self.lines, np.zeros_like(self.lines)], axis=1)
         return ended
-
-    @property
-    def page(self) -> complex:
-        """The size of the first game's page."""
-        return complex(self.followers["sheet"]["size"][0])
 
     def line(self, game: int = 0) -> Array:
         """What the follower has drawn."""

@@ -26,7 +26,7 @@ def amended(instruction: Act, addition: Act) -> Act:
 
 
 def updated(pending: Act | None, act: Act) -> Act | None:
-    """The instruction under discussion, after one more act."""
+    """The pending instruction after one more act of the giver's."""
     if act.kind == "add" and pending:
         return amended(pending, act)
     return act if act.is_step or act.kind == "add" else pending

@@ -62,7 +62,7 @@ class Lexicon:
 
     @cached_property
     def terms(self) -> Mapping[str, tuple[Value, ...]]:
-        """All that has a code."""
+        """For each attribute, all that has a code: its values, then words that no landmark has."""
         terms = {**self.values, "category": (*self.values["category"], *self.covers)}
         return terms | (
             {"colour": (*terms["colour"], *OTHER_COLOURS)} if self.domain == "imap" and "colour" in terms else {}

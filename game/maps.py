@@ -10,8 +10,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_serializer, model_validator
 
 from .arrays.geometry import distances_along, inside, to_points
-from .arrays.jit import Array
-from .arrays.views import LARGE, USUAL, Room
+from .arrays.structs import LARGE, USUAL, Array, Capacity
 from .errors import MapTaskError, blaming, unknown
 from .files import read_text
 from .lexicon import BIRD_NAMES, CATEGORIES, IMAP, OTHER_COLOURS, Attributes, Lexicon, critical_values, respell
@@ -49,7 +48,7 @@ class Part(BaseModel):
 
 
 class Landmark(Part):
-    """A named landmark has its name as its category. A hidden attribute is None."""
+    """A position and attributes. A named landmark has its name as its category, and a hidden attribute is None."""
 
     at: Point
     attributes: Attributes
@@ -145,7 +144,7 @@ class MapPair(Part):
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        """Names are sorted, so that their codes say nothing about the route."""
+        """The lexicon with this map's names, sorted so that their codes say nothing about the route."""
         names = {str(each.attributes["category"]) for each in self.giver + self.follower if each.named}
         return IMAP.with_names(sorted(names))
 
@@ -173,12 +172,12 @@ class MapPair(Part):
         return any(each.look for each in self.follower)
 
     @property
-    def room(self) -> Room:
+    def capacity(self) -> Capacity:
         needs = max(len(self.giver), len(self.follower)), len(self.legs), len(self.route)
         return USUAL if all(need <= most for need, most in zip(needs, USUAL, strict=True)) else LARGE
 
     def to_json(self) -> str:
-        """With a line for each landmark, leg and blot, so that people can read and edit it."""
+        """The map file's text, with a line for each landmark, leg and blot, so that people can edit it."""
         entries = []
         for key, value in self.model_dump(mode="json").items():
             long = key in ("giver", "follower", "ink", "legs") and value

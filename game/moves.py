@@ -7,8 +7,8 @@ import numpy as np
 
 from .acts import Act, check_turn, pack, unpack
 from .arrays.geometry import resampled, to_pairs, to_points
-from .arrays.jit import Array, Record
-from .arrays.turns import MAX_STROKE
+from .arrays.structs import Array
+from .arrays.turns import MAX_STROKE, PackedReply, PackedTurn
 from .errors import MapTaskError
 from .lexicon import Lexicon
 from .maps import Point
@@ -27,6 +27,7 @@ class Move:
     acts: Sequence[Act] = ()
     text: str | None = None
     stroke: Sequence[Point] = ()
+    words: int | None = None  # what a giver's turn costs if it could not be read; the game fills it in
 
 
 def check_text(text: object) -> str:
@@ -39,19 +40,19 @@ def check_text(text: object) -> str:
 
 def unread_words(acts: Sequence[Act], text: str | None) -> int | None:
     """The number of words in a turn that could not be read. Any other turn's are counted from its acts."""
-    unread = text is not None and len(acts) == 1 and acts[0] == Act(kind="unclear")
+    unread = text is not None and list(acts) == [Act(kind="unclear")]
     return min(max(1, len(str(text).split())), LONGEST_LINE) if unread else None
 
 
-def pack_turn(acts: Sequence[Act], words: int | None, lexicon: Lexicon, turn: Record) -> None:
-    """Write a giver's turn into a TURN record. `words` is what an unread turn costs."""
-    check_turn(acts, "giver")
-    pack(acts, lexicon, turn)
-    if words:
-        turn["acts"][0]["value"] = words
+def pack_turn(move: Move, lexicon: Lexicon, turn: PackedTurn) -> None:
+    """Write a giver's move into the rules' arrays."""
+    check_turn(move.acts, "giver")
+    pack(move.acts, lexicon, turn)
+    if move.words:
+        turn["acts"][0]["value"] = move.words
 
 
-def read_stroke(stroke: object, size: complex) -> Array:
+def read_stroke(stroke: object, size: Point) -> list[Point]:
     """A stroke's points, kept on a page of that size, and thinned evenly if there are too many."""
     try:
         pairs = np.array(stroke, float)
@@ -63,22 +64,21 @@ def read_stroke(stroke: object, size: complex) -> Array:
         raise MapTaskError("a stroke has a point that is not a finite number")
     if len(pairs) > MOST_POINTS:
         raise MapTaskError(f"a stroke has at most {MOST_POINTS:,} points, and this has {len(pairs):,}")
-    points = to_points(pairs.reshape(-1, 2).clip(0, (size.real, size.imag)))
-    return resampled(points, MAX_STROKE) if len(points) > MAX_STROKE else points
+    points = to_points(pairs.reshape(-1, 2).clip(0, size))
+    return to_pairs(resampled(points, MAX_STROKE) if len(points) > MAX_STROKE else points)
 
 
-def pack_reply(acts: Sequence[Act], stroke: object, size: complex, lexicon: Lexicon, reply: Record) -> None:
-    """Write a follower's turn, on a page of that size, into a REPLY record."""
-    check_turn(acts, "follower")
-    points = read_stroke(stroke, size)
-    pack(acts, lexicon, reply["turn"])
-    reply["stroke"]["count"], reply["stroke"]["points"][: len(points)] = len(points), points
+def pack_reply(move: Move, lexicon: Lexicon, reply: PackedReply) -> None:
+    """Write a follower's move into the rules' arrays. Its stroke must have been through `read_stroke`."""
+    check_turn(move.acts, "follower")
+    pack(move.acts, lexicon, reply["turn"])
+    reply["stroke"]["count"], reply["stroke"]["points"][: len(move.stroke)] = len(move.stroke), to_points(move.stroke)
 
 
-def stroke_in(reply: Record) -> Array:
+def stroke_in(reply: PackedReply) -> Array:
     return reply["stroke"]["points"][: reply["stroke"]["count"]]
 
 
-def unpack_reply(reply: Record, lexicon: Lexicon) -> Move:
-    """Read a REPLY record. The stroke is rounded as the rules round it."""
+def unpack_reply(reply: PackedReply, lexicon: Lexicon) -> Move:
+    """Read a follower's move from the rules' arrays. The stroke is rounded as the rules round it."""
     return Move(unpack(reply["turn"], lexicon), stroke=to_pairs(stroke_in(reply).round(2)))

@@ -14,12 +14,15 @@ from pydantic_core import from_json
 from .acts import Act, check_turn
 from .arrays.turns import MAX_STROKE
 from .errors import MapTaskError, blaming
-from .files import check_size, sync_folder, vacant
+from .files import check_size, free_name, sync_folder
 from .lexicon import Attributes
 from .maps import MapPair, Point
+from .moves import Move
 from .scoring import Count, Score
 from .settings import Role, Seed, Settings
 
+PERSON, TRANSCRIPT = "person", "transcript"  # in a header: one who played, and one whose words were written down
+HUMAN = PERSON, TRANSCRIPT
 VERSION, MEGABYTES = 2, 200
 LINE_ENDS = b"\n", b"\r"
 
@@ -71,7 +74,7 @@ class Header(Entry):
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        """Without reading the rest of the record."""
+        """Read a record's first line, and none of the rest."""
         with blaming(path):
             check_size(path, MEGABYTES)
             with path.open("rb") as file:
@@ -115,6 +118,10 @@ class TurnEvent(Entry):
         check_turn(self.acts, self.role)
         return self
 
+    @property
+    def move(self) -> Move:
+        return Move(self.acts, self.text, self.stroke, self.words)
+
 
 class ScoreEvent(Entry):
     event: Literal["score"] = "score"
@@ -132,10 +139,13 @@ class NamingEvent(Entry):
     right: bool
 
 
-class MarkEvent(Entry):
-    """In a study: the map came on the screen, or the participant came back after a break."""
+type Milestone = Literal["shown", "resume", "stopped"]
 
-    event: Literal["shown", "resume"]
+
+class MarkEvent(Entry):
+    """A study's map came on the screen, its participant came back after a break, or a map was stopped early."""
+
+    event: Milestone
     time: float
 
 
@@ -145,17 +155,22 @@ EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="ev
 
 @dataclass
 class Recorder:
-    """Each event is in the file, whole or not at all, before `write` returns. If `durable`, it is on the disk too."""
+    """Appends events to a record, each whole or not at all. If `durable`, it is on the disk before `write` returns."""
 
     path: Path
     durable: bool = False
 
     @classmethod
-    def create(cls, folder: Path, header: Header, stem: str, durable: bool = False) -> Self:
+    def create(cls, folder: Path, header: Header, stem: str | None = None) -> Self:
+        """Start a new record. A person's is `durable`, and is named for its time unless it is part of a study."""
+        study = header.study
+        durable = PERSON in (header.speaker, header.follower) and not (study and study.simulated)
+        named = f"{header.started.astimezone():%Y-%m-%d-%H%M%S}" if durable else f"episode-{header.episode:05}"
+        stem = stem or (f"block-{study.block}" if study else named)
         folders = [folder, *(each.parent for each in (folder, *folder.parents) if not each.exists())]
         folder.mkdir(parents=True, exist_ok=True)
         while True:
-            recorder = cls(vacant(folder / f"{stem}.jsonl"), durable)
+            recorder = cls(free_name(folder / f"{stem}.jsonl"), durable)
             with suppress(FileExistsError):  # another process was quicker
                 recorder.path.touch(exist_ok=False)
                 recorder.write(header)
@@ -181,7 +196,7 @@ class Recorder:
 
 
 def whole_lines(path: Path) -> list[bytes]:
-    """With their ends, and without a last line that a crash cut short, perhaps in the middle of a character."""
+    """A file's lines with their ends, less a last one that a crash cut short, perhaps in mid-character."""
     with blaming(path):
         check_size(path, MEGABYTES)
     lines = path.read_bytes().splitlines(keepends=True)
@@ -208,7 +223,7 @@ def score_lines(path: Path) -> list[bytes]:
 
 
 def skim_scores(path: Path) -> list[Score]:
-    """Nothing else is parsed, as there may be thousands of records."""
+    """A record's scores. Nothing else is parsed, as there may be thousands of records."""
     return [ScoreEvent.model_validate_json(line).score for line in score_lines(path)]
 
 
@@ -216,10 +231,11 @@ def skim_scores(path: Path) -> list[Score]:
 class PlayedMap:
     pair: MapPair
     turns: list[TurnEvent] = field(default_factory=list)
-    score: Score | None = None  # None: the game stopped before this map's end
+    score: Score | None = None  # None: the record ends before this map does
     namings: list[NamingEvent] = field(default_factory=list)
     resumed: set[int] = field(default_factory=set)  # the turns that came first after a break
     began: float = 0.0
+    stopped: bool = False  # before STOP was reached, and scored as it stood
     version: int = VERSION  # of its record
 
 
@@ -239,6 +255,8 @@ class Episode:
             current.began = event.time
         elif event.event == "resume" and self.maps:
             self.maps[-1].resumed.add(len(self.maps[-1].turns))
+        elif event.event == "stopped" and current:
+            current.stopped = True
         elif isinstance(event, NamingEvent) and current and not current.turns:
             current.namings.append(event)
         elif isinstance(event, ScoreEvent) and current:
@@ -254,7 +272,7 @@ class Episode:
 
     @classmethod
     def load(cls, path: Path | str) -> Self:
-        """A last line that a crash cut short is left out. Damage anywhere else is an error."""
+        """Read a record. A last line that a crash cut short is left out, and damage elsewhere is an error."""
         episode = cls(Header.load(Path(path)))
         numbered = enumerate(whole_lines(Path(path)), 1)
         lines = [(number, line) for number, line in numbered if line.decode("utf-8-sig", "replace").strip()]

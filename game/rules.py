@@ -1,53 +1,33 @@
 """The rules: dealing a map, the giver's turn, the follower's reply. Every way of playing runs these."""
 
-from functools import cache
-
-import numpy as np
-
 from .arrays.geometry import crosses, length, snap
-from .arrays.jit import Array, Record, helper, kernel, prefetch, struct, upcoming
+from .arrays.jit import helper, kernel, prefetch, upcoming
 from .arrays.rng import FOLLOWER, GIVER, stream_key
-from .arrays.turns import INSTRUCT, OKAY, RETRY, UNDO, copy_turn, count_words, has_act
-from .arrays.views import Room
-from .generation.generator import FACTORS, generate
+from .arrays.structs import Array, Int32, Struct
+from .arrays.turns import INSTRUCT, OKAY, RETRY, UNDO, PackedReply, copy_turn, count_words, has_act
+from .arrays.views import FollowerView, GiverView, Referee
+from .generation.generator import generate
 from .scoring import cost_so_far
 
 TURNS_PER_LEG = 20  # a map ends here even if nobody has said STOP
 
-# A point of the drawn line. `blanks` counts the acknowledgements that drew nothing while the pen rested there.
-MARK = struct(at=np.complex128, stroke=np.int32, blanks=np.int32)
 
+class Mark(Struct):
+    """A point of the drawn line. `blanks` counts the acknowledgements that drew nothing while the pen rested there."""
 
-@cache
-def referee_type(room: Room) -> np.dtype:
-    """What the rules keep about one game. No player sees it."""
-    return struct(
-        seed=np.int64,
-        episode=np.int64,
-        map=np.int64,
-        due=np.bool_,  # waiting for a map to be dealt
-        over=np.bool_,
-        stopping=np.bool_,  # the latest instruction placed STOP
-        words=np.int64,
-        turns=np.int64,
-        agreed=np.int64,  # instructions acknowledged and not taken back
-        marks=np.int64,
-        drawn=np.float64,
-        cost=np.float64,
-        reward=np.float64,
-        crossed=(np.uint8, room.legs),
-        factors=FACTORS,
-    )
+    at: complex
+    stroke: Int32
+    blanks: Int32
 
 
 @helper
-def take_seat(view: Record, referee: Record, purpose: int) -> None:
+def reset_view(view: GiverView | FollowerView, referee: Referee, purpose: int) -> None:
     view.stream.state = stream_key(referee.seed, referee.episode, referee.map, purpose)
-    view.map, view.turn, view.over, view.heard.count = referee.map, 0, False, 0
+    view.map, view.turn, view.agreed, view.over, view.heard.count = referee.map, 0, 0, False, 0
 
 
 @kernel
-def call_next_maps(referees: Array, maps: int) -> None:
+def queue_next_maps(referees: Array, maps: int) -> None:
     for referee in referees:
         referee.due = referee.over and referee.map < maps - 1
         referee.map += referee.due
@@ -67,24 +47,24 @@ def open_maps(referees: Array, givers: Array, followers: Array, lines: Array) ->
     for i in range(len(referees)):
         referee, follower = referees[i], followers[i]
         if referee.due:
-            take_seat(givers[i], referee, GIVER)
-            take_seat(follower, referee, FOLLOWER)
+            reset_view(givers[i], referee, GIVER)
+            reset_view(follower, referee, FOLLOWER)
             referee.due = referee.over = referee.stopping = False
-            referee.words = referee.turns = referee.agreed = 0
-            referee.cost = 0.0
+            referee.words = referee.turns = 0
+            referee.cost, follower.step = 0.0, 0
             lines[i, 0].at, lines[i, 0].stroke, lines[i, 0].blanks = follower.start, 0, 0
             wipe(referee, follower)
 
 
 @helper
-def wipe(referee: Record, follower: Record) -> None:
+def wipe(referee: Referee, follower: FollowerView) -> None:
     referee.marks, referee.drawn, follower.pen = 1, 0.0, follower.start
     for leg in range(len(referee.crossed)):
         referee.crossed[leg] = 0
 
 
 @helper
-def trace(referee: Record, giver: Record, follower: Record, line: Array, marks: int) -> None:
+def trace(referee: Referee, giver: GiverView, follower: FollowerView, line: Array, marks: int) -> None:
     """Move the pen along the line until it has `marks` points, and note the gates that it crosses."""
     first, pen = referee.marks, follower.pen
     left, right, top, bottom = pen.real, pen.real, pen.imag, pen.imag
@@ -116,16 +96,11 @@ def give(referees: Array, followers: Array, turns: Array) -> None:
 
 
 @helper
-def take_back(referee: Record, follower: Record, line: Array) -> int:
-    """Undo the last step, which is a stroke or an acknowledgement without one. Returns the points that are left."""
-    marks, last = referee.marks, line[referee.marks - 1]
-    referee.agreed = max(0, referee.agreed - 1)
-    if last.blanks:
-        last.blanks -= 1
-        return marks
-    while marks > 1 and line[marks - 1].stroke == last.stroke:
+def marks_after_undo(line: Array, marks: int) -> int:
+    """The points that an undo would leave. It takes back a stroke, or an acknowledgement without one."""
+    last = line[marks - 1]
+    while marks > 1 and line[marks - 1].stroke == last.stroke and not last.blanks:
         marks -= 1
-    wipe(referee, follower)
     return marks
 
 
@@ -135,9 +110,13 @@ def on_page(value: float, extent: float) -> float:
 
 
 @helper
-def draw(referee: Record, giver: Record, follower: Record, line: Array, reply: Record) -> None:
+def draw(referee: Referee, giver: GiverView, follower: FollowerView, line: Array, reply: PackedReply) -> None:
     """Take back the last step if the reply says so, then add its stroke. The line has no gaps."""
-    marks = take_back(referee, follower, line) if has_act(reply.turn, UNDO) else referee.marks
+    marks, last = referee.marks, line[referee.marks - 1]
+    if has_act(reply.turn, UNDO):
+        marks, follower.agreed = marks_after_undo(line, marks), max(0, follower.agreed - 1)
+        last.blanks = max(0, last.blanks - 1)
+        wipe(referee, follower)
     for j in range(reply.stroke.count):
         at, size = reply.stroke.points[j], follower.sheet.size
         line[marks].at = snap(complex(on_page(at.real, size.real), on_page(at.imag, size.imag)))
@@ -146,6 +125,8 @@ def draw(referee: Record, giver: Record, follower: Record, line: Array, reply: R
     line[marks - 1].blanks += has_act(reply.turn, OKAY) and not reply.stroke.count
     if marks > referee.marks:
         trace(referee, giver, follower, line, marks)
+    before = line[marks_after_undo(line, marks) - 1]
+    follower.step, follower.pen_before, follower.step_before = line[marks - 1].stroke, before.at, before.stroke
 
 
 @kernel
@@ -164,12 +145,21 @@ def answer(referees: Array, givers: Array, followers: Array, lines: Array, repli
             draw(referee, giver, follower, lines[i], reply)
             copy_turn(giver.heard, reply.turn)
             okay = has_act(reply.turn, OKAY)
-            referee.agreed += okay
+            giver.agreed = follower.agreed = follower.agreed + okay
             referee.over = (okay and referee.stopping) or referee.turns >= TURNS_PER_LEG * giver.leg_count
             giver.over = follower.over = referee.over
             giver.turn = follower.turn = referee.turns
-            legs = giver.leg_count if referee.over else min(referee.agreed, giver.leg_count)
+            legs = giver.leg_count if referee.over else min(giver.agreed, giver.leg_count)
             cost = cost_so_far(referee, giver, legs)
             referee.reward, referee.cost = referee.cost - cost, cost
             ended, longest = ended + referee.over, max(longest, referee.marks)
     return ended, longest
+
+
+@kernel
+def stop(referees: Array, givers: Array, followers: Array, which: Array) -> None:
+    """End the maps of the games in a mask as they stand."""
+    for i in range(len(referees)):
+        if which[i]:
+            referees[i].over = givers[i].over = followers[i].over = True
+            referees[i].cost = cost_so_far(referees[i], givers[i], givers[i].leg_count)

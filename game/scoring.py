@@ -6,7 +6,9 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from .arrays.jit import Array, Record, helper, kernel
+from .arrays.jit import helper, kernel
+from .arrays.structs import Array
+from .arrays.views import GiverView, Referee
 
 WORD_COST, TURN_COST, MISS_COST = 0.02, 0.15, 1.0
 FREE_LINE = 1.25  # times the route's length
@@ -15,7 +17,7 @@ type Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 @helper
-def cost_so_far(referee: Record, giver: Record, legs: int) -> float:
+def cost_so_far(referee: Referee, giver: GiverView, legs: int) -> float:
     """The cost if the map had only its first `legs` legs. With them all, it is the map's cost."""
     missed = 0
     for i in range(legs):

@@ -71,7 +71,7 @@ class Settings(BaseModel):
 
     @property
     def categories(self) -> list[str]:
-        """Those that can be a map's main one."""
+        """The categories that can be a map's main one."""
         if self.category is not None or self.world == "wildlife":
             return [self.category or "birds"]
         return [name for name, entry in CATEGORIES.items() if self.animate in (None, entry["animate"])]

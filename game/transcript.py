@@ -30,7 +30,7 @@ def is_title(line: str) -> bool:
 
 
 def read_transcript(path: Path) -> Transcript:
-    """Empty lines, and a title above the first turn, are passed over."""
+    """Read a transcript's turns, passing over empty lines and a title above the first."""
     turns: Transcript = []
     for number, line in enumerate(read_text(path, MEGABYTES).splitlines(), 1):
         with blaming(f"{path}, line {number}"):

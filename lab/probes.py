@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..agents.followers.simulated import ALONG, ASK_WHICH, Listener, listen, respond_all
+from ..agents.followers.simulated import ALONG, ASK_WHICH, SimulatedFollower, listen, respond_all
 from ..agents.match import Match
 from ..agents.protocol import Memory
 from ..agents.registry import make_follower, make_speaker
-from ..game.arrays.jit import Array
+from ..game.arrays.structs import Array
 from ..game.arrays.turns import INSTRUCT
 from ..game.games import Games
 from ..game.lexicon import CATEGORY, COLOUR
@@ -17,7 +17,7 @@ from .simulate import Summary, in_batches, play
 LOOP = np.exp(2j * np.pi * np.arange(7) / 6)
 
 
-class Probe(Listener):
+class Probe(SimulatedFollower):
     """The standard follower, with a chance to change its mind."""
 
     def reconsider(self, views: Array, minds: Array) -> None:
@@ -92,11 +92,11 @@ def change_partner(speaker: str, before: str, after: str, maps: int, settings: S
     newcomer = make_follower(after).memory(1)["minds"]
 
     class Changing(Match):
-        def turn_page(self) -> None:
+        def next_map(self) -> None:
             np.copyto(
                 self.follower_memory["minds"], newcomer, where=self.games.over & (self.games.givers["map"] == maps - 1)
             )
-            super().turn_page()
+            super().next_map()
 
     def work(batch: range) -> Tally:
         match = Changing(Games(len(batch), settings), make_speaker(speaker), make_follower(before))

@@ -14,8 +14,7 @@ from joblib import Parallel, cpu_count, delayed
 from ..agents.match import Match
 from ..agents.protocol import Agent, Follower, Speaker
 from ..agents.registry import check_learning, is_users, make_follower, make_speaker
-from ..agents.unbatched import Solo
-from ..game.arrays.jit import Array
+from ..game.arrays.structs import Array
 from ..game.errors import MapTaskError
 from ..game.games import Games
 from ..game.maps import MapPair
@@ -42,7 +41,7 @@ def play(match: Match, tally: Tally) -> Tally:
             tally.ended()
             if games.finished.all():
                 return tally
-            match.turn_page()
+            match.next_map()
 
 
 def play_batch(
@@ -77,7 +76,7 @@ def in_batches[Result](
 
     A plain Python class gains nothing from a batch, and need not be safe on threads, so it plays an episode at a time.
     """
-    plain = any(isinstance(agent, Solo) for agent in agents)
+    plain = not all(agent.compiled for agent in agents)
     threads = 1 if plain else cpu_count()
     size = min(1 if plain else most, -(-checked(episodes) // threads))
     batches = (range(first, min(first + size, episodes)) for first in range(0, episodes, size))
@@ -159,21 +158,16 @@ def simulate(
     for outcome in chain.from_iterable(batches):
         summary.add(outcome)
         progress(len(outcome))
-    if len(summary.failures) == episodes:
-        raise MapTaskError(summary.failures.report(episodes))
-    if summary.failures:
-        warn(summary.failures.report(episodes))
+    summary.failures.announce(episodes, warn)
     return summary
 
 
 def play_recorded(session: Session) -> Tally:
-    """It goes exactly as it does in a batch."""
+    """Play two agents to the end of the episode, logging each turn. The result equals a batched run's."""
     tally = Tally(session.games)
     while not session.finished:
-        if session.over:
-            session.turn_page()
-        session.give()
-        tally.heard(session.match.turns)
-        session.answer()
-        tally.ended()
+        if turn := session.advance():
+            tally.heard(session.match.turns) if turn.role == "giver" else tally.ended()
+        else:
+            session.next_map()
     return tally

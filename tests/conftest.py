@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from maptask.app.cli import main
+from maptask.app.window.loop import Window
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
@@ -42,3 +43,9 @@ def refused(capsys):
         return error
 
     return refused
+
+
+@pytest.fixture
+def window():
+    with Window((1280, 720)) as window:
+        yield window

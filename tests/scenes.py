@@ -1,13 +1,11 @@
 """Small maps that a test can spell out, and a game on one to play by hand."""
 
-import numpy as np
-
 from maptask.agents.registry import make_follower
 from maptask.game.acts import Act, Description, pack, unpack
-from maptask.game.arrays.turns import REPLY, TURN
+from maptask.game.arrays.turns import PackedReply, PackedTurn
 from maptask.game.games import Games
 from maptask.game.maps import MapPair
-from maptask.game.moves import pack_reply
+from maptask.game.moves import Move, pack_reply
 from maptask.game.settings import Settings
 
 OKAY, WHICH, INKED = Act(kind="okay"), Act(kind="which"), Act(kind="hidden", attribute="colour")
@@ -30,7 +28,11 @@ def go(side="above", heading="right", stop=False, place=None, **attributes):
 
 class Game:
     def __init__(self, pair, follower="standard,mishears=0,doubt=0,wobble=0"):
-        self.games, self.turns, self.replies = Games(1, Settings(maps=1), pair), np.zeros(1, TURN), np.zeros(1, REPLY)
+        self.games, self.turns, self.replies = (
+            Games(1, Settings(maps=1), pair),
+            PackedTurn.zeros(1),
+            PackedReply.zeros(1),
+        )
         self.games.start(0, [0])
         self.follower, self.rewards = make_follower(follower), []
         self.memory = self.follower.memory(1)
@@ -41,7 +43,7 @@ class Game:
         pack(acts, self.games.lexicon, self.turns[0])
         self.games.give(self.turns)
         if reply:
-            pack_reply([reply], stroke, self.games.page, self.games.lexicon, self.replies[0])
+            pack_reply(Move([reply], stroke=stroke), self.games.lexicon, self.replies[0])
         else:
             self.follower.act(self.games.followers, self.memory, self.replies)
         self.games.answer(self.replies)

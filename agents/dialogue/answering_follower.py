@@ -7,7 +7,8 @@ import numpy as np
 
 from ...game.acts import NAMES, Act, Description, pack, unpack
 from ...game.arrays.geometry import bearing
-from ...game.arrays.jit import Array, kernel
+from ...game.arrays.jit import kernel
+from ...game.arrays.structs import Array
 from ...game.arrays.turns import DEFINE, GUESS, MAX_ACTS
 from ...game.lexicon import IMAP, SLOTS, Lexicon
 from ...game.record import Candidate
@@ -24,7 +25,7 @@ def see(views: Array, minds: Array) -> None:
     sheet = views[0].sheet
     for slot in range(SLOTS):
         for i in range(sheet.count):
-            sheet.values[slot, i] = perceive(sheet, minds[0].listener, i, slot)
+            sheet.values[slot, i] = perceive(sheet, minds[0].resolver, i, slot)
 
 
 def look_for(description: Description, scene: Scene, pen: complex) -> list[Act]:
@@ -68,9 +69,6 @@ class AnsweringFollower(Follower):
 
     def begin(self, views: Array, memory: Memory) -> None:
         self.follower.begin(views, memory)
-
-    def overrule(self, views: Array, memory: Memory, turns: Array) -> None:
-        self.follower.overrule(views, memory, turns)
 
     def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]] | None:
         return self.follower.considered(memory, game)

@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 
 from ...game.acts import Act, has_kind, nearest_distance, pack, unpack, unpack_act
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.convert import passed_by
 from ...game.lexicon import IMAP, Lexicon
 from ...game.record import Beliefs
@@ -18,8 +18,8 @@ ASIDES = ("ask", "tell", "yes", "greet", "unclear", "check", "which_side", "whic
 
 
 @dataclass(frozen=True)
-class Answering(Speaker):
-    """It answers the question that was asked, at no cost in tries. Every other reply goes to `speaker` as it is."""
+class AnsweringSpeaker(Speaker):
+    """A built-in `speaker` that also answers a person's questions, without using up one of its tries."""
 
     speaker: Planner
     lexicon: Lexicon = IMAP
@@ -28,11 +28,11 @@ class Answering(Speaker):
     def lasting(self) -> tuple[str, ...]:  # type: ignore[override]
         return self.speaker.lasting
 
-    def reading(self, lexicon: Lexicon) -> Answering:
-        return Answering(self.speaker, lexicon)
+    def reading(self, lexicon: Lexicon) -> AnsweringSpeaker:
+        return AnsweringSpeaker(self.speaker, lexicon)
 
-    def watching(self, followers: Array, memory: Memory) -> Answering:
-        return Answering(cast(Planner, self.speaker.watching(followers, memory)), self.lexicon)
+    def watching(self, followers: Array, memory: Memory) -> AnsweringSpeaker:
+        return AnsweringSpeaker(cast(Planner, self.speaker.watching(followers, memory)), self.lexicon)
 
     def memory(self, count: int) -> Memory:
         assert count == 1, "a person's game is a batch of one"
@@ -68,17 +68,17 @@ class Answering(Speaker):
 
     def answer(self, act: Act, views: Array, memory: Memory) -> Act:
         view, plan = views[0], memory["plans"][0]
-        standing, leg = unpack_act(plan["instruction"], self.lexicon), view["legs"][plan["leg"]]
+        pending, leg = unpack_act(plan["instruction"], self.lexicon), view["legs"][plan["leg"]]
         if act.kind in ("check", "ask", "tell"):
             fits = Scene.on_sheet(view, self.lexicon).weigh(act.landmarks[0])
             meant = list(self.meant(views, memory, 0) or passed_by(leg))
             return Act(kind="yes" if fits[meant if act.kind == "check" else np.s_[:]].max() > TRUE_ENOUGH else "no")
         if act.kind == "ending":
-            return Act(kind="yes" if standing.stop else "no")
-        if act.kind == "which_side" and standing.side:
-            return Act(kind="add", side=standing.side)
+            return Act(kind="yes" if pending.stop else "no")
+        if act.kind == "which_side" and pending.side:
+            return Act(kind="add", side=pending.side)
         if act.kind in ("which_side", "which_way", "how_far"):
             start = view["legs"][plan["leg"] - 1]["at"] if plan["leg"] else view["start"]
             distance = nearest_distance(abs(leg["at"] - start))
-            return Act(kind="add", heading=standing.heading, distance=distance if act.kind == "how_far" else None)
+            return Act(kind="add", heading=pending.heading, distance=distance if act.kind == "how_far" else None)
         return Act(kind="greet" if act.kind == "greet" else "unclear")

@@ -7,25 +7,25 @@ to that follower: where the leg is likely to go, whether to draw or to ask, and 
 import math
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from ...game.acts import POINTS, Act, Description, has_kind, pack, unpack
 from ...game.arrays.geometry import to_pairs
-from ...game.arrays.jit import Array, Record, kernel
-from ...game.arrays.turns import REPLY
+from ...game.arrays.jit import kernel
+from ...game.arrays.structs import Array
+from ...game.arrays.turns import PackedReply
+from ...game.arrays.views import FollowerView, Sheet
 from ...game.convert import passed_by
 from ...game.grounding import amended
-from ...game.lexicon import PAGE, START, UNKNOWN, Lexicon, Value
-from ...game.moves import read_stroke, stroke_in
+from ...game.lexicon import IMAP, PAGE, START, UNKNOWN, Lexicon, Value
+from ...game.moves import Move, pack_reply, read_stroke, stroke_in
 from ...game.record import Candidate
-from ..followers.simulated import Listener
+from ..followers.simulated import Mind, SimulatedFollower
 from ..protocol import Follower, Memory
 from ..reference.meaning import MIDDLES, Scene
-from ..reference.resolver import W_MISMATCH
+from ..reference.resolver import LOG_MISMATCH
 from ..reference.surroundings import add_expectations
-from ..unbatched import FollowerView, SoloFollower
 from .answering_follower import QUESTIONS, answer_question, look_for, see
 from .sketch import sketch
 
@@ -37,16 +37,7 @@ PRIOR = 8  # mentions, with the usual share of mistakes, that a giver's record s
 @kernel
 def expect(views: Array, minds: Array, slot: int, value: int, weights: Array) -> None:
     sheet = views[0].sheet
-    add_expectations(sheet, sheet.values[slot], value, minds[0].listener.likeness, weights)
-
-
-@dataclass(kw_only=True)
-class Desk(FollowerView):
-    """A view, with a private copy of its arrays for the simulated follower."""
-
-    arrays: Array
-    follower: Follower
-    lexicon: Lexicon
+    add_expectations(sheet, sheet.values[slot], value, minds[0].resolver.likeness, weights)
 
 
 @dataclass
@@ -59,45 +50,54 @@ class Task:
     stroke: list[complex] = field(default_factory=list)
 
 
-class Reader:
-    def __init__(self) -> None:
-        self.said, self.wrong, self.map = Counter[str](), Counter[str](), -1
-        self.memory: dict[str, Array] = {}
+class DialogueManager:
+    """The interpreter's side of one game. `follower` is the simulated one, which it consults about each instruction."""
 
-    def open_map(self, desk: Desk) -> None:
-        self.desk, self.map, self.replies = desk, desk.map, np.zeros(1, REPLY)
-        self.memory = self.memory or desk.follower.memory(1)
-        desk.follower.begin(desk.arrays, self.memory)
-        see(desk.arrays, self.memory["minds"])
-        self.scene = Scene.on_sheet(desk.arrays[0], desk.lexicon)
-        self.scene.expected = self.expected if self.mind["listener"]["likeness"] else None
+    def __init__(self, follower: Follower, lexicon: Lexicon) -> None:
+        self.follower, self.lexicon, self.memory = follower, lexicon, follower.memory(1)
+        self.said, self.wrong = Counter[str](), Counter[str]()  # by attribute, over the giver's descriptions
+
+    def open_map(self, views: Array) -> None:
+        self.views, self.replies = views.copy(), PackedReply.zeros(1)
+        self.follower.begin(self.views, self.memory)
+        see(self.views, self.memory["minds"])
+        self.scene, self.start = Scene.on_sheet(self.views[0], self.lexicon), complex(views[0]["start"])
+        self.scene.expected = self.expected if self.mind["resolver"]["likeness"] else None
         self.task: Task | None = None
-        self.turns: list[list[Task]] = []  # the tasks drawn in each stroke
+        self.drawn: dict[int, list[Task]] = {}  # by the turn whose stroke they make up
         self.postponed: list[Act] = []  # the rest of a line, until a question about its start is settled
         self.course, self.asked_end = 0j, False
 
     @property
-    def mind(self) -> Record:
+    def mind(self) -> Mind:
         return self.memory["minds"][0]
 
     @property
-    def sheet(self) -> Record:
-        return self.desk.arrays[0]["sheet"]
+    def sheet(self) -> Sheet:
+        return self.views[0]["sheet"]
 
     @property
     def pen(self) -> complex:
-        drawn = [task for turn in (*self.turns, self.drawing) for task in turn]
-        return drawn[-1].stroke[-1] if drawn else complex(*self.desk.start)
+        tasks = self.drawing or (self.before if self.undone else self.last)
+        return tasks[-1].stroke[-1] if tasks else self.start
 
-    def act(self, desk: Desk) -> tuple[list[Act], list[tuple[float, float]]]:
-        if desk.map != self.map:
-            self.open_map(desk)
+    def tasks_of(self, step: int, end: complex) -> list[Task]:
+        """The tasks in one stroke of the rules' line. A restored record may have another stroke than it drew itself."""
+        tasks, page = self.drawn.get(step), self.scene.size
+        if tasks and abs(complex(*np.clip(to_pairs(tasks[-1].stroke)[-1], 0, (page.real, page.imag))) - end) < 0.01:
+            return tasks
+        return [Task(OKAY, stroke=[end])] * bool(step)
+
+    def reply(self, view: FollowerView) -> Move:
+        self.last = self.tasks_of(view["step"], complex(view["pen"]))
+        self.before = self.tasks_of(view["step_before"], complex(view["pen_before"])) if self.last else []
+        if self.task and self.task.stroke and not (self.last and self.last[-1] is self.task):
+            self.task = None
         self.drawing: list[Task] = []
-        self.before = [list(turn) for turn in self.turns]
-        self.undone, self.consulted, reply = False, False, list[Act]()
-        if has_kind(desk.heard, "unclear"):
-            return [Act(kind="unclear")], []
-        queue, answered = [act for act in desk.heard if act.kind != "no" or len(desk.heard) == 1], False
+        self.undone, self.consulted, reply, heard = False, False, list[Act](), unpack(view["heard"], self.lexicon)
+        if has_kind(heard, "unclear"):
+            return Move([Act(kind="unclear")])
+        queue, answered = [act for act in heard if act.kind != "no" or len(heard) == 1], False
         if has_kind(queue, "instruct", "back"):
             self.postponed = []
         while queue:
@@ -109,21 +109,13 @@ class Reader:
             elif OKAY not in answer and act.kind in ("instruct", "retry", "add"):
                 self.postponed += queue  # they would start from the wrong place
                 break
-        self.turns += [self.drawing] if self.drawing else []
-        stroke, self.drawing = [point for task in self.drawing for point in task.stroke], []
-        reply = [Act(kind="undo")] * self.undone + reply[-7:]
-        return reply or [Act(kind="which_way")], to_pairs(stroke)  # a line may take back all that it asked for
-
-    def adopt(self, undone: bool, stroke: list[complex]) -> None:
-        """Go by what a record says was drawn, where that is not what it has just drawn itself."""
-        kept = self.before[: -1 if undone else None]
-        own = [point for turn in self.turns[len(kept) :] for task in turn for point in task.stroke]
-        own = read_stroke(to_pairs(own), self.scene.size).tolist()  # as it would have been recorded
-        if undone != self.undone or len(own) != len(stroke) or not np.allclose(own, stroke, atol=0.01):
-            self.turns, self.task = kept + [[Task(OKAY, stroke=stroke)]] * bool(stroke), None
+        self.drawn[view["turn"] + 1] = self.drawing
+        stroke = to_pairs([point for task in self.drawing for point in task.stroke])
+        reply = [Act(kind="undo")] * self.undone + reply[-7:] or [Act(kind="which_way")]  # a line may undo itself
+        return Move(reply, stroke=read_stroke(stroke, (self.scene.size.real, self.scene.size.imag)))
 
     def take(self, act: Act) -> list[Act]:
-        """Returns the reply to one act."""
+        """Carry out one act of the giver's, and return the reply to it."""
         task, asked_end, self.asked_end = self.task, self.asked_end, act.kind == "ending"
         asked = task if task and task.taken and not task.stroke else None
         if act.kind in QUESTIONS:
@@ -157,9 +149,9 @@ class Reader:
         return self.attempt(task, settled=True)
 
     def take_back(self) -> bool:
-        """The rules rub out a whole stroke, and one a turn, so any earlier steps in it are drawn again."""
-        if not self.drawing and self.turns and not self.undone:
-            self.drawing, self.undone = self.turns.pop(), True
+        """Drop the last task drawn, if any. An undo rubs out a whole stroke, so the rest of it is drawn again."""
+        if not self.drawing and self.last and not self.undone:
+            self.drawing, self.undone = list(self.last), True
         return bool(self.drawing and self.drawing.pop())
 
     def attempt(self, task: Task, settled: bool = False) -> list[Act]:
@@ -179,7 +171,7 @@ class Reader:
                 on_page = complex(
                     (on_page if corner.real else self.pen).real, (on_page if corner.imag else self.pen).imag
                 )
-            goal = {PAGE: on_page, START: complex(*self.desk.start), None: None}[noun]
+            goal = {PAGE: on_page, START: self.start, None: None}[noun]
             return self.draw(task, sketch(act, self.pen, self.course, goal, 0.0), [])
         reply, self.consulted = self.consult(task, settled), True
         best = self.mind["reading"]["best"][: self.mind["reading"]["count"]]
@@ -205,7 +197,7 @@ class Reader:
 
     def consult(self, task: Task, settled: bool) -> list[Act]:
         """Put the instruction to the simulated follower, with the descriptions already weighed."""
-        scene, view, listener = self.scene, self.desk.arrays[0], self.mind["listener"]
+        scene, view, resolver = self.scene, self.views[0], self.mind["resolver"]
         scene.wrong = {name: self.mismatch_weight(name) for name in self.said}
         for i, description in enumerate(task.act.landmarks):
             fits = scene.weigh(description)
@@ -213,17 +205,17 @@ class Reader:
             if description.place == "other":
                 fits[list(scene.mentioned)] = BANNED
             if settled and task.taken:
-                fits = np.where(np.arange(len(fits)) == task.taken[i], -W_MISMATCH, BANNED)
+                fits = np.where(np.arange(len(fits)) == task.taken[i], -LOG_MISMATCH, BANNED)
             self.sheet["fits"][i], self.sheet["fits"][i, : len(fits)] = BANNED, fits
         plain = tuple(Description(attributes=each.attributes) for each in task.act.landmarks)
         acts = [task.act.model_copy(update={"kind": "instruct", "landmarks": plain})] + [Act(kind="guess")] * settled
-        pack(acts, self.desk.lexicon, view["heard"])
-        view["pen"], listener["primed"], listener["astray"] = self.pen, True, LOST
-        listener["blind"] = listener["slip"] = self.mind["traits"]["mishears"] = 0  # `see` has had its effect
+        pack(acts, self.lexicon, view["heard"])
+        view["pen"], resolver["primed"], resolver["astray"] = self.pen, True, LOST
+        resolver["blind"] = resolver["slip"] = self.mind["traits"]["mishears"] = 0  # `see` has had its effect
         if any(each.place == "mentioned" for each in task.act.landmarks):
-            listener["passed"] = (-1, -1, 0)
-        self.desk.follower.act(self.desk.arrays, self.memory, self.replies)
-        return unpack(self.replies[0]["turn"], self.desk.lexicon)
+            resolver["passed"] = (-1, -1, 0)
+        self.follower.act(self.views, self.memory, self.replies)
+        return unpack(self.replies[0]["turn"], self.lexicon)
 
     def draw(self, task: Task, stroke: list[complex], remarks: list[Act]) -> list[Act]:
         before = [self.pen, *stroke][-2]
@@ -240,31 +232,41 @@ class Reader:
                     self.wrong[name] += seen != value
 
     def expected(self, attribute: str, value: Value) -> Array:
-        weights, lexicon = np.zeros(len(self.scene.objects)), self.desk.lexicon
-        expect(self.desk.arrays, self.memory["minds"], lexicon.slot(attribute), lexicon.code(attribute, value), weights)
+        weights, lexicon = np.zeros(len(self.scene.objects)), self.lexicon
+        expect(self.views, self.memory["minds"], lexicon.slot(attribute), lexicon.code(attribute, value), weights)
         return weights
 
     def mismatch_weight(self, attribute: str) -> float:
-        """The log odds of one of four wrong values against the right one, for this giver."""
-        usual = 1 / (1 + math.exp(-W_MISMATCH) / 4)
+        """The log weight of a mismatch in an attribute, from how often this giver has got it wrong."""
+        usual = 1 / (1 + math.exp(-LOG_MISMATCH) / 4)
         share = (self.wrong[attribute] + PRIOR * usual) / (self.said[attribute] + PRIOR)
         return min(-0.1, math.log(share / 4 / (1 - share)))
 
 
 @dataclass(frozen=True)
-class Interpreter(SoloFollower):
-    player: type = field(default=Reader, repr=False)
-    follower: Follower = field(default=Listener(), repr=False)
+class Interpreter(Follower):
+    """The `interpreter` follower: a dialogue manager for each game."""
 
-    def look(self, view: Record, **shared: Any) -> Desk:
-        arrays = np.array([view], view.dtype)
-        return Desk(pen=shared["start"], arrays=arrays, follower=self.follower, lexicon=self.lexicon, **shared)
+    compiled = False
 
-    def overrule(self, views: Array, memory: Memory, replies: Array) -> None:
-        undone = has_kind(unpack(replies[0]["turn"], self.lexicon), "undo")
-        memory["players"][0].adopt(undone, stroke_in(replies[0]).tolist())
+    follower: Follower = field(default=SimulatedFollower(), repr=False)
+    lexicon: Lexicon = field(default=IMAP, repr=False)
+
+    def reading(self, lexicon: Lexicon) -> Interpreter:
+        return Interpreter(self.follower, lexicon)
+
+    def memory(self, count: int) -> Memory:
+        return {"managers": np.array([DialogueManager(self.follower, self.lexicon) for _ in range(count)], object)}
+
+    def begin(self, views: Array, memory: Memory) -> None:
+        for i in np.flatnonzero(views["turn"] == 0):
+            memory["managers"][i].open_map(views[i : i + 1])
+
+    def act(self, views: Array, memory: Memory, replies: Array) -> None:
+        for i in np.flatnonzero(~views["over"]):
+            pack_reply(memory["managers"][i].reply(views[i]), self.lexicon, replies[i])
 
     def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]] | None:
-        reader = memory["players"][game]
-        heard = reader.consulted and self.follower.considered(reader.memory, 0)
-        return (heard[0], reader.task.taken if reader.task else ()) if heard else ([], ())
+        manager = memory["managers"][game]
+        heard = manager.consulted and self.follower.considered(manager.memory, 0)
+        return (heard[0], manager.task.taken if manager.task else ()) if heard else ([], ())

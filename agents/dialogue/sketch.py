@@ -8,7 +8,7 @@ from ..reference.resolver import BERTH
 
 
 def sketch(act: Act, pen: complex, course: complex, goal: complex | None, radius: float) -> list[complex]:
-    """`course` is the way that the pen was going, and `goal` the landmark, of that `radius`, if there is one."""
+    """The stroke for an act. `course` is the way that the pen was going, and `goal` any landmark, of that `radius`."""
     heading = POINTS.get(act.heading, 0)
     if goal is None:
         return [pen + (heading or course) * DISTANCES[NAMES["distance"].index(act.distance or "short")]]

@@ -7,25 +7,26 @@ import numpy as np
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from ...game.arrays.jit import Array, Record, helper, kernel
+from ...game.arrays.jit import helper, kernel
 from ...game.arrays.rng import fraction, mix
+from ...game.arrays.structs import Array
 from ...game.errors import unknown
 from ...game.lexicon import SLOTS
 from ...game.record import Candidate
 from ..protocol import Follower, Memory
-from .simulated import Listener
+from .simulated import Mind, SimulatedFollower
 
 PARTNERS = {
-    "standard": Listener(),
-    "colour-blind": Listener(colour_blind=1.0),
-    "miscounting": Listener(miscounts=0.4),
-    "hasty": Listener(margin=-1.0, remarks=0.15, mishears=0.0, wobble=0.6),
-    "careful": Listener(margin=3.0, mishears=0.03, wobble=0.15),
+    "standard": SimulatedFollower(),
+    "colour-blind": SimulatedFollower(colour_blind=1.0),
+    "miscounting": SimulatedFollower(miscounts=0.4),
+    "hasty": SimulatedFollower(margin=-1.0, remarks=0.15, mishears=0.0, wobble=0.6),
+    "careful": SimulatedFollower(margin=3.0, mishears=0.03, wobble=0.15),
 }
 
 
 @helper
-def pick(pool: Array, key: np.uint64, salt: int) -> Record:
+def pick(pool: Array, key: np.uint64, salt: int) -> Mind:
     return pool[int(fraction(mix(key, salt)) * len(pool))]
 
 
@@ -33,10 +34,10 @@ def pick(pool: Array, key: np.uint64, salt: int) -> Record:
 def draw_traits(views: Array, minds: Array, pool: Array) -> None:
     for i in range(len(views)):
         if views[i].turn == 0 and views[i].map == 0:
-            key, listener, traits = minds[i].listener.key, minds[i].listener, minds[i].traits
+            key, resolver, traits = minds[i].resolver.key, minds[i].resolver, minds[i].traits
             for slot in range(SLOTS):
-                source = pick(pool, key, -1 - slot).listener
-                listener.blind[slot], listener.slip[slot] = source.blind[slot], source.slip[slot]
+                source = pick(pool, key, -1 - slot).resolver
+                resolver.blind[slot], resolver.slip[slot] = source.blind[slot], source.slip[slot]
             one, other, share = pick(pool, key, -20).traits, pick(pool, key, -21).traits, fraction(mix(key, -22))
             traits.margin = one.margin + share * (other.margin - one.margin)
             traits.remarks = one.remarks + share * (other.remarks - one.remarks)

@@ -1,9 +1,9 @@
 """The stroke that carries out an instruction, as a few waypoints. Drawing code rounds them into a curve."""
 
 from ...game.arrays.geometry import COMPASS, dot, foot, length, normal, scaled, square, unit
-from ...game.arrays.jit import Record, helper, whole
-from ...game.arrays.turns import DISTANCES, add_point
-from ...game.arrays.views import NOBODY, gather
+from ...game.arrays.jit import as_int, helper
+from ...game.arrays.turns import DISTANCES, PackedAct, Stroke, add_point
+from ...game.arrays.views import NOBODY, Sheet, gather
 from ..reference.resolver import passing_point
 
 # In landmark radii: how far before and after a landmark the pen runs alongside it, and how wide it gives way.
@@ -11,7 +11,7 @@ LEAD_IN, RUN_OUT, RUN_TO_STOP, CLEARANCE = 0.7, 0.85, 1.7, 1.2
 
 
 @helper
-def approach(sheet: Record, pen: complex, goal: complex, stroke: Record) -> None:
+def approach(sheet: Sheet, pen: complex, goal: complex, stroke: Stroke) -> None:
     """Head for `goal`, around the landmark that is most in the way."""
     clearance = CLEARANCE * sheet.radius
     deepest, detour, found = (0.8 * clearance) ** 2, goal, sheet.found[0]
@@ -26,7 +26,7 @@ def approach(sheet: Record, pen: complex, goal: complex, stroke: Record) -> None
 
 
 @helper
-def draw_instruction(sheet: Record, pen: complex, act: Record, landmark: int, other: int, stroke: Record) -> None:
+def draw_instruction(sheet: Sheet, pen: complex, act: PackedAct, landmark: int, other: int, stroke: Stroke) -> None:
     """Add to a stroke: past `landmark`, between it and `other`, or with NOBODY just along the heading."""
     heading = COMPASS[act.heading]
     if landmark == NOBODY:
@@ -34,7 +34,7 @@ def draw_instruction(sheet: Record, pen: complex, act: Record, landmark: int, ot
         return
     at = sheet.at[landmark]
     if other == NOBODY:
-        point, travel = passing_point(sheet, landmark, whole(act.side)), normal(COMPASS[act.side])
+        point, travel = passing_point(sheet, landmark, as_int(act.side)), normal(COMPASS[act.side])
     else:
         point, travel = scaled(at + sheet.at[other], 0.5), normal(unit(sheet.at[other] - at))
     # The heading says which way to go by, unless it points at the landmark; then the pen's own side does.

@@ -1,14 +1,16 @@
 """The simulated follower: it resolves each instruction from where its pen is, then draws or asks."""
 
+from typing import Annotated
+
 import numpy as np
 from pydantic import FiniteFloat
 from pydantic.dataclasses import dataclass
 
 from ...game.arrays.geometry import BETWEEN
-from ...game.arrays.jit import Array, Record, helper, kernel, prefetch, struct, upcoming, whole
-from ...game.arrays.rng import jitter, logistic, mix, uniform
+from ...game.arrays.jit import as_int, helper, kernel, prefetch, upcoming
+from ...game.arrays.rng import Stream, jitter, logistic, mix, uniform
+from ...game.arrays.structs import Array, Struct
 from ...game.arrays.turns import (
-    ACT,
     AGAIN,
     DEFINE,
     DIFFERS,
@@ -20,20 +22,25 @@ from ...game.arrays.turns import (
     UNSEEN,
     WHAT_IS,
     WHICH,
+    PackedAct,
+    PackedReply,
+    PackedTurn,
+    Stroke,
     add_act,
-    take_in,
+    update_instruction,
 )
-from ...game.arrays.views import NOBODY
+from ...game.arrays.views import NOBODY, Sheet
 from ...game.convert import passed_by
 from ...game.lexicon import CATEGORY, COLOUR, FIRST_BIRD, HIDDEN, IMAP, KIND, SLOTS
 from ...game.record import Candidate
-from ..protocol import Amount, Follower, Memory, Share, as_record
+from ..protocol import Amount, Follower, Memory, Share
 from ..reference.context import EVERY_SOURCE
-from ..reference.recognition import doubtful_name, strange_name
+from ..reference.recognition import doubtful_species, unknown_species
 from ..reference.resolver import (
     CANDIDATES,
-    LISTENER,
-    READING,
+    PackedCandidate,
+    Reading,
+    ResolverState,
     best_guess,
     candidate,
     lead,
@@ -51,28 +58,36 @@ ALONG, EXPLAIN, ASK_WHICH, DENY, ASK_AGAIN, RESPONSES = range(CANDIDATES, CANDID
 ASK_NAME, PUZZLED = RESPONSES, RESPONSES + 1
 
 SURE = -4.0  # the lowest log odds that a follower gives to being astray
-TRAITS = struct(margin=float, doubt=float, remarks=float, mishears=float, wobble=float)
-MIND = struct(
-    traits=TRAITS,
-    listener=LISTENER,
-    instruction=ACT,  # under discussion
-    tries=np.int64,  # that the giver has had at it
-    pressed=np.bool_,  # told to guess
-    told=(np.int16, SLOTS),  # what it has already said that it sees, for each attribute
-    reading=READING,
-    response=np.int64,
-    species=np.int64,  # that it is about to ask about
-)
+
+
+class FollowerTraits(Struct):
+    margin: float
+    doubt: float
+    remarks: float
+    mishears: float
+    wobble: float
+
+
+class Mind(Struct):
+    traits: FollowerTraits
+    resolver: ResolverState
+    instruction: PackedAct  # under discussion
+    tries: int  # that the giver has had at it
+    pressed: bool  # told to guess
+    told: Annotated[Array, np.int16, SLOTS]  # what it has already said that it sees, for each attribute
+    reading: Reading
+    response: int
+    species: int  # that it is about to ask about
 
 
 @helper
-def remark(sheet: Record, mind: Record, chosen: Record, turn: Record, hidden_only: bool) -> None:
+def remark(sheet: Sheet, mind: Mind, chosen: PackedCandidate, turn: PackedTurn, hidden_only: bool) -> None:
     """Say which of the attributes just mentioned a candidate hides or lacks, unless that is no news."""
     act = mind.instruction
     for slot in range(CATEGORY + 1, SLOTS):
         for head in range(2 if act.side == BETWEEN else 1):
             said = act.nodes[head].values[slot]
-            seen = perceive(sheet, mind.listener, chosen.other if head else chosen.landmark, slot)
+            seen = perceive(sheet, mind.resolver, chosen.other if head else chosen.landmark, slot)
             said *= not (slot == KIND and said >= FIRST_BIRD)  # a name is not something that it could see
             if said > 0 and seen and seen != said and seen != mind.told[slot] and (seen == HIDDEN or not hidden_only):
                 mind.told[slot] = seen
@@ -82,7 +97,7 @@ def remark(sheet: Record, mind: Record, chosen: Record, turn: Record, hidden_onl
 
 
 @helper
-def ask(sheet: Record, mind: Record, turn: Record) -> None:
+def ask(sheet: Sheet, mind: Mind, turn: PackedTurn) -> None:
     """Say what is wrong, as exactly as the reading allows."""
     reading, best = mind.reading, mind.reading.best[0]
     found = reading.count > 0 and best.score > reading.nothing
@@ -98,31 +113,31 @@ def ask(sheet: Record, mind: Record, turn: Record) -> None:
 
 
 @helper
-def carry_out(sheet: Record, stream: Record, mind: Record, rank: int, stroke: Record) -> None:
+def carry_out(sheet: Sheet, stream: Stream, mind: Mind, rank: int, stroke: Stroke) -> None:
     """Draw the instruction past the candidate of that rank, or along the heading if there is none."""
-    listener, passed, reading, first = mind.listener, mind.listener.passed, mind.reading, stroke.count
+    resolver, passed, reading, first = mind.resolver, mind.resolver.passed, mind.reading, stroke.count
     passed.landmark, passed.other = candidate(reading, rank)
-    listener.astray = 0.0 if rank else min(0.0, max(SURE, -lead(reading)))
-    draw_instruction(sheet, listener.pen, mind.instruction, passed.landmark, passed.other, stroke)
+    resolver.astray = 0.0 if rank else min(0.0, max(SURE, -lead(reading)))
+    draw_instruction(sheet, resolver.pen, mind.instruction, passed.landmark, passed.other, stroke)
     for i in range(first, stroke.count):
         stroke.points[i] += jitter(stream, mind.traits.wobble)
-    listener.pen = stroke.points[stroke.count - 1]
+    resolver.pen = stroke.points[stroke.count - 1]
 
 
 @helper
-def hear_act(mind: Record, act: Record) -> None:
+def hear_act(mind: Mind, act: PackedAct) -> None:
     if act.kind == DEFINE:
-        taught, species = mind.listener.taught, act.value - FIRST_BIRD
+        taught, species = mind.resolver.taught, act.value - FIRST_BIRD
         taught[species] = max(taught[species], act.attribute + 1)
         return
-    take_in(mind.instruction, act)
+    update_instruction(mind.instruction, act)
     mind.pressed, mind.tries = act.kind == GUESS, 1 if act.kind == INSTRUCT else mind.tries + 1
     for slot in range(SLOTS):
         mind.told[slot] *= not act.heading
 
 
 @helper
-def decide(stream: Record, mind: Record) -> int:
+def decide(stream: Stream, mind: Mind) -> int:
     """The rule that simulated followers go by: draw if the best candidate is clearly best, and otherwise ask."""
     traits = mind.traits
     if not mind.instruction.heading or (not mind.pressed and uniform(stream) < traits.mishears):
@@ -132,28 +147,30 @@ def decide(stream: Record, mind: Record) -> int:
 
 
 @helper
-def wonder(sheet: Record, mind: Record) -> None:
-    """Ask what a name means: if it is new, or if there is a question to ask and the name may be the trouble."""
-    mind.species = 0 if mind.pressed else strange_name(mind.instruction, mind.listener.taught)
+def ask_about_name(sheet: Sheet, mind: Mind) -> None:
+    """Switch the response to asking what a species is, if its name is new or may be the cause of doubt."""
+    mind.species = 0 if mind.pressed else unknown_species(mind.instruction, mind.resolver.taught)
     if not mind.species and mind.response == EXPLAIN:
-        mind.species = doubtful_name(sheet, mind.instruction, mind.listener.taught, mind.reading)
+        mind.species = doubtful_species(
+            sheet, mind.instruction, mind.resolver.taught, candidate(mind.reading, as_int(0))[0]
+        )
     mind.response = ASK_NAME if mind.species else mind.response
 
 
 @helper
-def respond(sheet: Record, stream: Record, mind: Record, response: int, reply: Record) -> None:
+def respond(sheet: Sheet, stream: Stream, mind: Mind, response: int, reply: PackedReply) -> None:
     turn = reply.turn
     if response <= ALONG and mind.instruction.heading:
         carry_out(sheet, stream, mind, response, reply.stroke)
         add_act(turn, OKAY)
-        if mind.listener.passed.landmark != NOBODY and uniform(stream) < mind.traits.remarks:
-            remark(sheet, mind, mind.listener.passed, turn, response < 0)
+        if mind.resolver.passed.landmark != NOBODY and uniform(stream) < mind.traits.remarks:
+            remark(sheet, mind, mind.resolver.passed, turn, response < 0)
         mind.instruction.heading = mind.instruction.count = 0  # it is done, and must not be drawn twice
     elif response == PUZZLED:
         add_act(turn, UNCLEAR)
     elif response == ASK_NAME:
         question = add_act(turn, WHAT_IS)
-        question.value, question.attribute = mind.species, min(1, mind.listener.taught[mind.species - FIRST_BIRD])
+        question.value, question.attribute = mind.species, min(1, mind.resolver.taught[mind.species - FIRST_BIRD])
     elif response == EXPLAIN:
         ask(sheet, mind, turn)
     else:
@@ -161,7 +178,7 @@ def respond(sheet: Record, stream: Record, mind: Record, response: int, reply: R
 
 
 @helper
-def next_heeded(turn: Record, first: int) -> int:
+def next_heeded(turn: PackedTurn, first: int) -> int:
     """The position of the next act that is about where to go, or the turn's length if there is none."""
     while first < turn.count and turn.acts[first].kind > GUESS and turn.acts[first].kind != DEFINE:
         first += 1
@@ -180,16 +197,16 @@ def listen(views: Array, minds: Array, replies: Array) -> None:
         if view.over:
             continue
         reply.turn.count = reply.stroke.count = 0
-        mind.listener.pen, mind.response, mind.reading.count = view.pen, PUZZLED, 0
-        following = next_heeded(heard, whole(0))
+        mind.resolver.pen, mind.response, mind.reading.count = view.pen, PUZZLED, 0
+        following = next_heeded(heard, as_int(0))
         while following < heard.count:
             hear_act(mind, heard.acts[following])
             following = next_heeded(heard, following + 1)
             last = following == heard.count
             if last or heard.acts[following].kind == INSTRUCT:
-                resolve(view.sheet, mind.listener, mind.instruction, mind.reading)
+                resolve(view.sheet, mind.resolver, mind.instruction, mind.reading)
                 mind.response = decide(view.stream, mind)
-                wonder(view.sheet, mind)
+                ask_about_name(view.sheet, mind)
                 if last or mind.response > ALONG:
                     break
                 carry_out(view.sheet, view.stream, mind, mind.response, reply.stroke)
@@ -203,9 +220,9 @@ def respond_all(views: Array, minds: Array, replies: Array) -> None:
 
 
 @helper
-def face_map(mind: Record) -> None:
-    mind.listener.passed.landmark = mind.listener.passed.other = NOBODY
-    mind.listener.astray = SURE
+def start_map(mind: Mind) -> None:
+    mind.resolver.passed.landmark = mind.resolver.passed.other = NOBODY
+    mind.resolver.astray = SURE
     mind.instruction.heading = mind.instruction.count = 0
 
 
@@ -213,17 +230,17 @@ def face_map(mind: Record) -> None:
 def begin_maps(views: Array, minds: Array) -> None:
     for i in range(len(views)):
         if views[i].turn == 0:
-            minds[i].listener.key = mix(views[i].stream.state, -7)
-            face_map(minds[i])
-            listener = minds[i].listener
-            listener.likeness = measure_likeness(views[i].sheet) if listener.infers else 0.0
-            if listener.swayed:
+            minds[i].resolver.key = mix(views[i].stream.state, -7)
+            start_map(minds[i])
+            resolver = minds[i].resolver
+            resolver.likeness = measure_likeness(views[i].sheet) if resolver.infers else 0.0
+            if resolver.swayed:
                 rate_landmarks(views[i].sheet, EVERY_SOURCE)
 
 
 @dataclass(frozen=True)
-class Listener(Follower):
-    """With its defaults, the `standard` follower.
+class SimulatedFollower(Follower):
+    """A follower that ranks the landmarks for each instruction. With its defaults, it is `standard`.
 
     It draws when the best candidate leads by `margin`, give or take logistic noise of scale `doubt`. Asking costs about
     a fifth of a miss, so a lead of 1.5 (odds of 4.5 to 1) is near where the two break even.
@@ -240,9 +257,9 @@ class Listener(Follower):
     swayed: Amount = 0.0  # the weight that it gives to how much a candidate stands out
 
     def memory(self, count: int) -> Memory:
-        minds = np.zeros(count, MIND)
-        minds["traits"] = as_record(self, TRAITS)
-        listeners = minds["listener"]
+        minds = Mind.zeros(count)
+        minds["traits"] = FollowerTraits.of(self)
+        listeners = minds["resolver"]
         minds["reading"]["keep"], listeners["astray"], listeners["passed"] = 2, SURE, NOBODY
         listeners["blind"][:, COLOUR], listeners["slip"][:, IMAP.slot("number")] = self.colour_blind, self.miscounts
         listeners["infers"], listeners["swayed"] = self.infers, self.swayed
@@ -256,10 +273,10 @@ class Listener(Follower):
         respond_all(views, memory["minds"], replies)
 
     def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]]:
-        """What is left of the chances is that the landmark is not on its map."""
+        """The best candidates, and those passed. The chances leave room for the landmark being absent."""
         mind = memory["minds"][game]
         best = mind["reading"]["best"][: mind["reading"]["count"]]
         odds = np.exp(np.append(best["score"], mind["reading"]["nothing"]))
         chances = (odds / odds.sum()).round(3).tolist()
         found = [Candidate(landmarks=passed_by(each), chance=p) for each, p in zip(best, chances, strict=False)]
-        return found, passed_by(mind["listener"]["passed"])
+        return found, passed_by(mind["resolver"]["passed"])

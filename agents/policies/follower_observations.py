@@ -3,11 +3,13 @@
 import numpy as np
 
 from ...game.arrays.geometry import BETWEEN, COMPASS, scaled
-from ...game.arrays.jit import Array, Record, helper, kernel, put, whole
+from ...game.arrays.jit import as_int, helper, kernel, put
+from ...game.arrays.structs import Array
+from ...game.arrays.views import Sheet
 from ...game.lexicon import CATEGORY, COLOUR, HIDDEN, SLOTS
-from ..followers.simulated import ALONG, RESPONSES, SURE, Listener, listen, respond_all
-from ..protocol import Memory, Steered
-from ..reference.resolver import CANDIDATES, best_guess, fit_travel, lead, passing_point, perceive
+from ..followers.simulated import ALONG, RESPONSES, SURE, Mind, SimulatedFollower, listen, respond_all
+from ..protocol import Memory, PolicyAgent
+from ..reference.resolver import CANDIDATES, PackedCandidate, best_guess, fit_travel, lead, passing_point, perceive
 
 PER_CANDIDATE = ("exists", "fits", "trails", "lies well", "hidden", "colour differs", "other differs")
 HISTORY = ("colour has differed", "other has differed", "questions", "doubt")
@@ -26,13 +28,13 @@ def squash(weight: float) -> float:
 
 
 @helper
-def mismatches(sheet: Record, mind: Record, chosen: Record) -> tuple[bool, bool, bool]:
+def mismatches(sheet: Sheet, mind: Mind, chosen: PackedCandidate) -> tuple[bool, bool, bool]:
     """Whether a candidate hides an attribute that was said, has another colour, and differs in anything else."""
     hidden = colour = other = False
     for head in range(2 if mind.instruction.side == BETWEEN else 1):
         for slot in range(SLOTS):
             said = mind.instruction.nodes[head].values[slot]
-            seen = perceive(sheet, mind.listener, chosen.other if head else chosen.landmark, slot) if said else 0
+            seen = perceive(sheet, mind.resolver, chosen.other if head else chosen.landmark, slot) if said else 0
             differs = seen != said and seen != HIDDEN
             hidden |= seen == HIDDEN
             colour, other = colour | (differs and slot == COLOUR), other | (differs and slot != COLOUR)
@@ -40,14 +42,14 @@ def mismatches(sheet: Record, mind: Record, chosen: Record) -> tuple[bool, bool,
 
 
 @helper
-def sense(sheet: Record, mind: Record, history: Array, row: Array) -> None:
+def encode(sheet: Sheet, mind: Mind, history: Array, row: Array) -> None:
     act, reading, head = mind.instruction, mind.reading, mind.instruction.nodes[0]
     for rank in range(reading.count):
         chosen, i = reading.best[rank], rank * len(PER_CANDIDATE)
-        point = passing_point(sheet, chosen.landmark, whole(act.side))
+        point = passing_point(sheet, chosen.landmark, as_int(act.side))
         if act.side == BETWEEN:
             point = scaled(point + sheet.at[chosen.other], 0.5)
-        lie = fit_travel(sheet.spacing, point - mind.listener.pen, COMPASS[act.heading])
+        lie = fit_travel(sheet.spacing, point - mind.resolver.pen, COMPASS[act.heading])
         trails = min(1.0, (reading.best[0].score - chosen.score) / 4)
         i = put(row, i, (1.0, squash(chosen.score - reading.nothing), trails, squash(lie + 5)))
         put(row, i, mismatches(sheet, mind, chosen))
@@ -55,7 +57,7 @@ def sense(sheet: Record, mind: Record, history: Array, row: Array) -> None:
     for slot in range(COLOUR + 1, SLOTS):
         other |= head.values[slot] > 0
     between, named = act.side == BETWEEN, act.count > 0 and head.values[CATEGORY] > 0
-    i = put(row, CANDIDATES * len(PER_CANDIDATE), (squash(2 * lead(reading) - 3), 1 - mind.listener.astray / SURE))
+    i = put(row, CANDIDATES * len(PER_CANDIDATE), (squash(2 * lead(reading) - 3), 1 - mind.resolver.astray / SURE))
     i = put(row, i, (between, not named, act.stop > 0, mind.pressed, mind.tries == 2, mind.tries > 2))
     i = put(row, i, (named and head.values[COLOUR] > 0, named and other, named and head.place > 0))
     i = put(row, i, (act.count > 1 + between,))
@@ -64,12 +66,12 @@ def sense(sheet: Record, mind: Record, history: Array, row: Array) -> None:
 
 
 @kernel
-def sense_all(views: Array, minds: Array, histories: Array, rows: Array) -> None:
+def encode_all(views: Array, minds: Array, histories: Array, rows: Array) -> None:
     for i in range(len(views)):
         for j in range(rows.shape[1]):
             rows[i, j] = 0
         if not views[i].over:
-            sense(views[i].sheet, minds[i], histories[i], rows[i])
+            encode(views[i].sheet, minds[i], histories[i], rows[i])
 
 
 @kernel
@@ -87,8 +89,8 @@ def adopt(views: Array, minds: Array, histories: Array, actions: Array) -> None:
                 histories[i, j] += RECENCY * (latest[j] - histories[i, j])
 
 
-class SteeredFollower(Listener, Steered):
-    """It has the standard follower's eyes and hand."""
+class PolicyFollower(SimulatedFollower, PolicyAgent):
+    """A follower that resolves and draws as `standard` does, while a policy chooses its response."""
 
     names, actions = NAMES, RESPONSES
 
@@ -97,9 +99,9 @@ class SteeredFollower(Listener, Steered):
         memory["minds"]["reading"]["keep"] = CANDIDATES
         return memory | {"actions": np.zeros(count, np.int64), "histories": np.zeros((count, len(HISTORY)))}
 
-    def look(self, views: Array, memory: Memory, moves: Array, observations: Array) -> None:
+    def encode(self, views: Array, memory: Memory, moves: Array, observations: Array) -> None:
         listen(views, memory["minds"], moves)
-        sense_all(views, memory["minds"], memory["histories"], observations)
+        encode_all(views, memory["minds"], memory["histories"], observations)
 
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
         adopt(views, memory["minds"], memory["histories"], memory["actions"])

@@ -1,17 +1,20 @@
 """The giver as a policy sees it: what each choice would rule out, and the history of replies."""
 
+from typing import Annotated
+
 import numpy as np
 
 from ...game.arrays.geometry import COMPASS, cross, crosses, length, scaled, square, unit
-from ...game.arrays.jit import Array, Record, helper, kernel, prefetch, put, struct, upcoming
+from ...game.arrays.jit import helper, kernel, prefetch, put, upcoming
+from ...game.arrays.structs import Array, Struct
 from ...game.arrays.turns import DISTANCES, NOT_FOUND, WHICH
-from ...game.arrays.views import NOBODY, gather, leg_start
+from ...game.arrays.views import NOBODY, GiverView, Sheet, gather, leg_start
 from ...game.lexicon import CATEGORY, COLOUR, SLOTS
-from ..protocol import Memory, Steered
+from ..protocol import Memory, PolicyAgent
 from ..reference.context import Phrasing
 from ..reference.describe import ATTRIBUTES, CRITICAL, PLACE, RELATION, SETS, rivals
-from ..reference.resolver import NEAR, W_PASSED, travel_all
-from ..speakers.evidence import Observant, different_rate, ink_chance, unseen_rate
+from ..reference.resolver import LOG_PASSED, NEAR, travel_all
+from ..speakers.evidence import EvidenceSpeaker, InkTrail, PartnerCounts, different_rate, ink_chance, unseen_rate
 from ..speakers.lookahead import CHOICE_FEATURES, CHOICE_MOVES, CHOICES, SET_NAMES
 from ..speakers.planner import (
     FIRST,
@@ -20,6 +23,7 @@ from ..speakers.planner import (
     STAND_IN,
     TRIES,
     WALK,
+    Plan,
     distance_word,
     is_forced,
     possible_move,
@@ -28,7 +32,14 @@ from ..speakers.planner import (
 
 STAND_IN_SETS = 8  # those without a relation
 THREATS = SETS + STAND_IN_SETS + 8
-SIGHT = struct(threats=(np.float32, THREATS), left=(np.int64, SETS), last=(float, 3))
+
+
+class Sight(Struct):
+    threats: Annotated[Array, np.float32, THREATS]
+    left: Annotated[Array, int, SETS]
+    last: Annotated[Array, float, 3]
+
+
 NAMES = (
     *(f"rivals left by {name}" for name in SET_NAMES),
     *(f"stand-in's rivals left by {name}" for name in SET_NAMES[:STAND_IN_SETS]),
@@ -44,13 +55,13 @@ NAMES = (
 
 
 @helper
-def threat(sheet: Record, rival: int, target: int) -> float:
-    """The root of how much better a rival lies than the target. A power stands in for exp, which is slow."""
+def threat(sheet: Sheet, rival: int, target: int) -> float:
+    """The square root of a rival's odds against the target, by position alone. A power stands in for the slow exp."""
     return max(0.0, 1 + (sheet.bounds[rival] - sheet.bounds[target]) / 32) ** 16
 
 
 @helper
-def add_threats(view: Record, plan: Record, which: int, sets: int, sight: Record, threats: Array) -> None:
+def add_threats(view: GiverView, plan: Plan, which: int, sets: int, sight: Sight, threats: Array) -> None:
     """Add up the rivals that each set of features leaves, each weighed by how well it lies for the instruction."""
     sheet, circle, leg = view.sheet, plan.circles[which], view.legs[plan.leg]
     travel_all(sheet, sheet.at[circle.target] - (leg.at - leg_start(view, plan.leg)), COMPASS[leg.heading])
@@ -63,12 +74,12 @@ def add_threats(view: Record, plan: Record, which: int, sets: int, sight: Record
 
 
 @helper
-def add_far_threats(view: Record, plan: Record, critical: int, threats: Array) -> None:
-    """The same for landmarks beyond the circle, by attributes alone; then for all, as heard from a pen that is lost."""
+def add_far_threats(view: GiverView, plan: Plan, critical: int, threats: Array) -> None:
+    """Add the threats from beyond the circle, by attributes alone; then those for a pen that is lost."""
     sheet, leg, values, found = view.sheet, view.legs[plan.leg], view.sheet.values, view.sheet.found[0]
     travel, near, target = leg.at - leg_start(view, plan.leg), NEAR * sheet.spacing, leg.landmark
     if plan.leg:
-        sheet.bounds[view.legs[plan.leg - 1].landmark] += W_PASSED
+        sheet.bounds[view.legs[plan.leg - 1].landmark] += LOG_PASSED
     for k in range(gather(sheet, leg.hinge - scaled(travel, 0.7), length(travel) + near, target, found)):
         i = found[k]
         lost = threat(sheet, i, target) * ((values[CATEGORY, i] == values[CATEGORY, target]) & (i != leg.other))
@@ -80,8 +91,8 @@ def add_far_threats(view: Record, plan: Record, critical: int, threats: Array) -
 
 
 @helper
-def size_up(view: Record, plan: Record, critical: int, sight: Record) -> None:
-    """Threats hold for a whole leg. The stand-in's are added when there is first something to repair."""
+def assess(view: GiverView, plan: Plan, critical: int, sight: Sight) -> None:
+    """Work out the threats once a leg, and the stand-in's when there is first something to repair."""
     threats = sight.threats
     if plan.tries == 0:
         for i in range(THREATS):
@@ -97,12 +108,12 @@ def size_up(view: Record, plan: Record, critical: int, sight: Record) -> None:
 
 
 @helper
-def sense(view: Record, plan: Record, partner: Record, trail: Record, sight: Record, row: Array) -> None:
+def encode(view: GiverView, plan: Plan, partner: PartnerCounts, trail: InkTrail, sight: Sight, row: Array) -> None:
     leg, circle, said, heard = view.legs[plan.leg], plan.circles[FIRST], plan.said, plan.feedback
     between, stand_in, repairing, critical = leg.other != NOBODY, plan.detour_side > 0, plan.tries > 0, COLOUR
     for slot in range(COLOUR + 1, SLOTS):
         critical = slot if circle.attributes >> slot & 1 else critical
-    size_up(view, plan, critical, sight)
+    assess(view, plan, critical, sight)
     for j in range(THREATS):
         row[j] = np.sqrt(sight.threats[j] / (np.float32(1) + sight.threats[j]))
     start, heading = leg_start(view, plan.leg), COMPASS[leg.heading]
@@ -129,14 +140,14 @@ def sense(view: Record, plan: Record, partner: Record, trail: Record, sight: Rec
 
 
 @kernel
-def sense_all(views: Array, plans: Array, partners: Array, trails: Array, sights: Array, rows: Array) -> None:
+def encode_all(views: Array, plans: Array, partners: Array, trails: Array, sights: Array, rows: Array) -> None:
     for i in range(len(views)):
         prefetch(upcoming(views, i).sheet)
         prefetch(upcoming(trails, i))
         for j in range(rows.shape[1]):
             rows[i, j] = 0
         if not views[i].over:
-            sense(views[i], plans[i], partners[i], trails[i], sights[i], rows[i])
+            encode(views[i], plans[i], partners[i], trails[i], sights[i], rows[i])
 
 
 @kernel
@@ -149,8 +160,8 @@ def adopt(plans: Array, sights: Array, actions: Array) -> None:
         put(sights[i].last, 0, (np.sqrt(left / (1.0 + left)), 1.0 * (move == WALK), min(1.0, plans[i].tries / TRIES)))
 
 
-class SteeredSpeaker(Observant, Steered):
-    """It weighs every choice each turn, so richer relata would slow it by a tenth, to save under 1% of the cost."""
+class PolicySpeaker(EvidenceSpeaker, PolicyAgent):
+    """A speaker whose choices come from a policy. It has one relatum: more cost a tenth in speed, and save under 1%."""
 
     names, actions = NAMES, CHOICES
 
@@ -158,10 +169,10 @@ class SteeredSpeaker(Observant, Steered):
         return Phrasing(relata=1, prominent=False).context()
 
     def memory(self, count: int) -> Memory:
-        return super().memory(count) | {"actions": np.zeros(count, np.int64), "sights": np.zeros(count, SIGHT)}
+        return super().memory(count) | {"actions": np.zeros(count, np.int64), "sights": Sight.zeros(count)}
 
-    def look(self, views: Array, memory: Memory, moves: Array, observations: Array) -> None:
-        sense_all(views, memory["plans"], memory["partners"], memory["trails"], memory["sights"], observations)
+    def encode(self, views: Array, memory: Memory, moves: Array, observations: Array) -> None:
+        encode_all(views, memory["plans"], memory["partners"], memory["trails"], memory["sights"], observations)
 
     def choose(self, views: Array, memory: Memory) -> None:
         adopt(memory["plans"], memory["sights"], memory["actions"])

@@ -7,7 +7,7 @@ that it used, and shifts its output biases by what it finds. A gradient on a few
 
 import numpy as np
 
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.arrays.turns import AGAIN, NOT_FOUND, WHICH
 from ..protocol import Memory
 from ..reference.describe import WAYS

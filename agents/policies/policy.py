@@ -9,7 +9,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.errors import MapTaskError, blaming
 from ...game.files import check_size, replace_file
 from ...game.settings import Role

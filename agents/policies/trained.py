@@ -4,18 +4,18 @@ from pathlib import Path
 
 import numpy as np
 
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.errors import MapTaskError
 from ...game.settings import Role
-from ..protocol import Memory, Steered
-from .follower_observations import SteeredFollower
-from .giver_observations import SteeredSpeaker
+from ..protocol import Memory, PolicyAgent
+from .follower_observations import PolicyFollower
+from .giver_observations import PolicySpeaker
 from .policy import Policy
 
 SHIPPED = Path(__file__).parents[1] / "shipped"
 
 
-class Trained(Steered):
+class Trained(PolicyAgent):
     policy: Policy
 
     def __init__(self, policy: Policy) -> None:
@@ -25,17 +25,17 @@ class Trained(Steered):
 
     def think(self, views: Array, memory: Memory, moves: Array) -> None:
         observations = np.empty((len(views), len(self.names)), np.float32)
-        self.look(views, memory, moves, observations)
-        self.steer(memory, (self.policy.logits(observations) + memory.get("biases", 0)).argmax(axis=1))
+        self.encode(views, memory, moves, observations)
+        self.set_actions(memory, (self.policy.logits(observations) + memory.get("biases", 0)).argmax(axis=1))
 
 
-class TrainedSpeaker(Trained, SteeredSpeaker):
+class TrainedSpeaker(Trained, PolicySpeaker):
     def act(self, views: Array, memory: Memory, turns: Array) -> None:
         self.think(views, memory, turns)
         super().act(views, memory, turns)
 
 
-class TrainedFollower(Trained, SteeredFollower):
+class TrainedFollower(Trained, PolicyFollower):
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
         self.think(views, memory, replies)
         super().act(views, memory, replies)

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from ...game.arrays.jit import Array, struct
+from ...game.arrays.structs import Array, Int8, Struct
 from ...game.arrays.turns import MAX_RELATA
 from ...game.errors import MapTaskError
 from ..protocol import Amount
@@ -20,15 +20,15 @@ INCREMENTAL, GREEDY, BREVITY = range(3)
 DISTANCE, SIZE, ODDNESS, MENTION, SPREAD = (1 << i for i in range(5))
 EVERY_SOURCE = 31
 
-CONTEXT = struct(
-    slack=np.float32,
-    distractors=np.int8,
-    search=np.int8,
-    sources=np.int8,
-    relata=np.int8,
-    prominent=np.bool_,
-    coherent=np.bool_,
-)
+
+class Context(Struct):
+    slack: Annotated[float, np.float32]
+    distractors: Int8
+    search: Int8
+    sources: Int8
+    relata: Int8
+    prominent: bool
+    coherent: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +49,7 @@ class Phrasing:
             raise MapTaskError("prominent would do nothing with relata=0")
 
     def context(self) -> Array:
-        context = np.zeros(1, CONTEXT)
+        context = Context.zeros(1)
         context["relata"], context["prominent"], context["coherent"] = self.relata, self.prominent, self.coherent
         return context
 

@@ -5,14 +5,15 @@ a bit mask, and so is a set of the circle's members.
 """
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
 from ...game.arrays.geometry import COMPASS, cross, dot, square
-from ...game.arrays.jit import Record, clear, helper, struct, whole
-from ...game.arrays.turns import W_ATTRIBUTE, W_CATEGORY, W_PLACE, W_RELATION
-from ...game.arrays.views import NOBODY, gather
+from ...game.arrays.jit import as_int, clear, helper
+from ...game.arrays.structs import Array, Struct
+from ...game.arrays.turns import WORDS_ATTRIBUTE, WORDS_CATEGORY, WORDS_PLACE, WORDS_RELATION, Node, PackedAct
+from ...game.arrays.views import NOBODY, Sheet, gather
 from ...game.lexicon import CATEGORY, COLOUR, IMAP, SLOTS
 from .resolver import ADJACENT, NEAR
 
@@ -28,27 +29,30 @@ WAYS = {"colour": 1 << COLOUR, "critical": ATTRIBUTES & ~(1 << COLOUR), "place":
 SETS = 1 << len(WAYS)
 SET_FEATURES = np.array([sum(mask for bit, mask in enumerate(WAYS.values()) if n >> bit & 1) for n in range(SETS)])
 CRITICAL = WAYS["critical"]
-WORDS = np.full(FEATURES, W_ATTRIBUTE)  # that each feature takes
-WORDS[[PLACE, RELATION]] = W_PLACE, W_RELATION + W_CATEGORY + W_ATTRIBUTE
+WORDS = np.full(FEATURES, WORDS_ATTRIBUTE)  # that each feature takes
+WORDS[[PLACE, RELATION]] = WORDS_PLACE, WORDS_RELATION + WORDS_CATEGORY + WORDS_ATTRIBUTE
 
 MEMBERS = 48
 BESIDE = 0.9 * ADJACENT  # a relatum is this near, so that the listener will agree that it is next to the target
 BY_COLOUR, BY_OTHER = 1, 2
 PLACE_MARGIN = 0.5  # radii by which a landmark must stand out to be "the upper one"
-CIRCLE = struct(
-    target=np.int64,
-    relatum=np.int64,
-    onward=np.int64,  # the relatum's own relatum
-    attributes=np.int64,  # those that the target has
-    count=np.int64,
-    distractors=np.int64,
-    same=(np.int64, SLOTS),  # the members that share each attribute with the target
-    related=(np.int64, (2, 2)),  # kept by `related`, which is costly; -1 until then
-    level=(np.int64, 5),  # the members that the target is not clearly beyond, in each direction
-    far_count=np.int64,  # distractors beyond the circle
-    far=(np.int16, 16),  # by how they are like the target, and in the upper bits how a neighbour is like the relatum
-    members=(np.int16, MEMBERS),
-)
+
+
+class Circle(Struct):
+    target: int
+    relatum: int
+    onward: int  # the relatum's own relatum
+    attributes: int  # those that the target has
+    count: int
+    distractors: int
+    same: Annotated[Array, int, SLOTS]  # the members that share each attribute with the target
+    related: Annotated[Array, int, 2, 2]  # kept by `related`, which is costly; -1 until then
+    level: Annotated[Array, int, 5]  # the members that the target is not clearly beyond, in each direction
+    far_count: int  # distractors beyond the circle
+    far: Annotated[
+        Array, np.int16, 16
+    ]  # by how they are like the target, and in the upper bits how a neighbour is like the relatum
+    members: Annotated[Array, np.int16, MEMBERS]
 
 
 def mask_of(ways: Iterable[str]) -> int:
@@ -69,7 +73,7 @@ def count_bits(mask: int) -> int:
 
 
 @helper
-def survey(sheet: Record, target: int, partner: int, viewpoint: complex, circle: Record) -> None:
+def survey(sheet: Sheet, target: int, partner: int, viewpoint: complex, circle: Circle) -> None:
     """Find a target's magic circle (Guhe 2009): the landmarks near it that no other hides from the viewpoint.
 
     The `partner` of a leg between two landmarks is no distractor.
@@ -101,8 +105,8 @@ def survey(sheet: Record, target: int, partner: int, viewpoint: complex, circle:
 
 
 @helper
-def alike(circle: Record, features: int) -> int:
-    """The members that the category and those of `features` that are attributes also fit."""
+def alike(circle: Circle, features: int) -> int:
+    """The mask of the circle's members that share the target's category, and the attributes in `features`."""
     members = circle.same[CATEGORY]
     for slot in range(CATEGORY + 1, SLOTS):
         members &= circle.same[slot] | ((features & circle.attributes) >> slot & 1) - 1  # all ones if it is not said
@@ -110,7 +114,7 @@ def alike(circle: Record, features: int) -> int:
 
 
 @helper
-def place_among(circle: Record, members: int) -> int:
+def place_among(circle: Circle, members: int) -> int:
     """A direction in which the target is beyond all those members, or 0."""
     found = 0
     for way in range(4, 0, -1):
@@ -119,8 +123,8 @@ def place_among(circle: Record, members: int) -> int:
 
 
 @helper
-def relatum_attribute(sheet: Record, relatum: int, features: int) -> int:
-    """A relatum gets one attribute: its last among the features in use, or failing that its last of all."""
+def relatum_attribute(sheet: Sheet, relatum: int, features: int) -> int:
+    """The one attribute that describes a relatum: its last among the features in use, or its last of all."""
     used = last = 0
     for slot in range(CATEGORY + 1, SLOTS):
         if sheet.values[slot, relatum] > 0:
@@ -129,29 +133,29 @@ def relatum_attribute(sheet: Record, relatum: int, features: int) -> int:
 
 
 @helper
-def resembles(sheet: Record, index: int, relatum: int, slot: int) -> bool:
+def resembles(sheet: Sheet, index: int, relatum: int, slot: int) -> bool:
     values = sheet.values
     return (values[slot, index] == values[slot, relatum]) & (values[CATEGORY, index] == values[CATEGORY, relatum])
 
 
 @helper
-def leads_on(sheet: Record, circle: Record, index: int, slot: int) -> bool:
+def leads_on(sheet: Sheet, circle: Circle, index: int, slot: int) -> bool:
     """Whether a landmark is next to something like the relatum's own relatum."""
     slot, found, like = relatum_attribute(sheet, circle.onward, 1 << slot), sheet.found[1], False
     for k in range(gather(sheet, sheet.at[index], ADJACENT * sheet.spacing, index, found)):
-        like |= resembles(sheet, whole(found[k]), circle.onward, slot)
+        like |= resembles(sheet, as_int(found[k]), circle.onward, slot)
     return like
 
 
 @helper
-def related(sheet: Record, circle: Record, features: int, onward: int) -> int:
+def related(sheet: Sheet, circle: Circle, features: int, onward: int) -> int:
     """The members that the relation also fits; with `onward`, once it has gone on to the relatum's own relatum."""
     slot, found = relatum_attribute(sheet, circle.relatum, features), sheet.found[0]
-    kept = whole(slot == COLOUR)
+    kept = as_int(slot == COLOUR)
     if circle.related[onward, kept] < 0:
         members = 0
         for j in range(gather(sheet, sheet.at[circle.target], (NEAR + ADJACENT) * sheet.spacing, NOBODY, found)):
-            i = whole(found[j])
+            i = as_int(found[j])
             if resembles(sheet, i, circle.relatum, slot) and (not onward or leads_on(sheet, circle, i, slot)):
                 for k in range(circle.count):
                     near = square(sheet.at[circle.members[k]] - sheet.at[i]) < (ADJACENT * sheet.spacing) ** 2
@@ -161,26 +165,26 @@ def related(sheet: Record, circle: Record, features: int, onward: int) -> int:
 
 
 @helper
-def sayable(circle: Record, features: int) -> int:
+def sayable(circle: Circle, features: int) -> int:
     """`features`, less those that do not apply to this landmark."""
     features &= circle.attributes | 1 << PLACE | (circle.relatum != NOBODY) << RELATION
     return features if place_among(circle, alike(circle, features)) else features & ~(1 << PLACE)
 
 
 @helper
-def rivals(sheet: Record, circle: Record, features: int) -> int:
+def rivals(sheet: Sheet, circle: Circle, features: int) -> int:
     """The members that a description with those features would still fit."""
     left = alike(circle, features)
     if features >> PLACE & 1 and place_among(circle, left):
         return 0
     if left and features >> RELATION & 1 and circle.relatum != NOBODY:
-        left &= related(sheet, circle, features, whole(circle.onward != NOBODY))
+        left &= related(sheet, circle, features, as_int(circle.onward != NOBODY))
     return left
 
 
 @helper
-def goes_onward(sheet: Record, circle: Record, features: int) -> bool:
-    """A relatum is itself described through another only where that rules out a distractor."""
+def goes_onward(sheet: Sheet, circle: Circle, features: int) -> bool:
+    """Whether describing the relatum through its own relatum would rule out a distractor."""
     if circle.onward == NOBODY:
         return False
     plain = alike(circle, features) & circle.distractors & related(sheet, circle, features, 0)
@@ -188,8 +192,8 @@ def goes_onward(sheet: Record, circle: Record, features: int) -> bool:
 
 
 @helper
-def far_left(sheet: Record, circle: Record, features: int) -> int:
-    """Place is among neighbours, so it rules out none of these."""
+def far_left(sheet: Sheet, circle: Circle, features: int) -> int:
+    """How many distractors beyond the circle still fit. Place is among neighbours, so it rules out none."""
     attributes, left = features & circle.attributes, 0
     shared = BY_COLOUR * (attributes >> COLOUR & 1) + BY_OTHER * (attributes & CRITICAL > 0)
     if features >> RELATION & 1 and circle.relatum != NOBODY:
@@ -200,14 +204,14 @@ def far_left(sheet: Record, circle: Record, features: int) -> int:
 
 
 @helper
-def distractors_left(sheet: Record, circle: Record, features: int) -> int:
+def distractors_left(sheet: Sheet, circle: Circle, features: int) -> int:
     near = count_bits(rivals(sheet, circle, features) & circle.distractors)
     return near + far_left(sheet, circle, features) if circle.far_count else near
 
 
 @helper
-def own_attributes(sheet: Record, circle: Record) -> int:
-    """The fewest attributes that do as well as all of them."""
+def own_attributes(sheet: Sheet, circle: Circle) -> int:
+    """The fewest attributes that rule out as many distractors as all of them do."""
     best = 0
     for number in range(1, 4):
         if distractors_left(sheet, circle, SET_FEATURES[number]) < distractors_left(sheet, circle, best):
@@ -216,7 +220,7 @@ def own_attributes(sheet: Record, circle: Record) -> int:
 
 
 @helper
-def add_node(act: Record, sheet: Record, index: int, features: int) -> Record:
+def add_node(act: PackedAct, sheet: Sheet, index: int, features: int) -> Node:
     node = act.nodes[act.count]
     act.count += 1
     for slot in range(SLOTS):
@@ -225,7 +229,7 @@ def add_node(act: Record, sheet: Record, index: int, features: int) -> Record:
 
 
 @helper
-def features_in(act: Record) -> int:
+def features_in(act: PackedAct) -> int:
     features = 0
     for i in range(act.count):
         node = act.nodes[i]

@@ -1,11 +1,11 @@
 """Other ways of choosing distractors than the magic circle, which `describe.survey` has already found."""
 
 from ...game.arrays.geometry import COMPASS
-from ...game.arrays.jit import Record, helper
-from ...game.arrays.views import NOBODY, gather, leg_start
+from ...game.arrays.jit import helper
+from ...game.arrays.views import NOBODY, GiverView, Sheet, gather, leg_start
 from ...game.lexicon import CATEGORY, COLOUR, SLOTS
-from .context import ALL, DISTANCE, IN_CIRCLE, SALIENT
-from .describe import BY_COLOUR, BY_OTHER
+from .context import ALL, DISTANCE, IN_CIRCLE, SALIENT, Context
+from .describe import BY_COLOUR, BY_OTHER, Circle
 from .resolver import ADJACENT, travel_all
 from .salience import recency
 
@@ -14,7 +14,7 @@ OUT = -1e9  # the salience of a landmark that is no distractor
 
 
 @helper
-def likeness(sheet: Record, one: int, other: int) -> int:
+def likeness(sheet: Sheet, one: int, other: int) -> int:
     """Whether two landmarks agree in colour, and in their other attributes."""
     rest = True
     for slot in range(COLOUR + 1, SLOTS):
@@ -23,7 +23,7 @@ def likeness(sheet: Record, one: int, other: int) -> int:
 
 
 @helper
-def add_far(sheet: Record, circle: Record, index: int) -> None:
+def add_far(sheet: Sheet, circle: Circle, index: int) -> None:
     """Count a distractor from beyond the circle, by what it shares with the target."""
     own, found = likeness(sheet, index, circle.target), sheet.found[0]
     checked = circle.relatum != NOBODY and (circle.far_count < CHECKED or own == BY_COLOUR + BY_OTHER)
@@ -37,7 +37,7 @@ def add_far(sheet: Record, circle: Record, index: int) -> None:
 
 
 @helper
-def weigh_salience(view: Record, leg: int, target: int, sources: int) -> None:
+def weigh_salience(view: GiverView, leg: int, target: int, sources: int) -> None:
     """Put each landmark's salience in `bounds`. Distance is from where the leg starts, and counts less ahead."""
     sheet, step = view.sheet, view.legs[leg]
     travel_all(sheet, sheet.at[target] - (step.at - leg_start(view, leg)), COMPASS[step.heading])
@@ -46,7 +46,7 @@ def weigh_salience(view: Record, leg: int, target: int, sources: int) -> None:
 
 
 @helper
-def choose_distractors(view: Record, leg: int, partner: int, context: Record, circle: Record) -> None:
+def choose_distractors(view: GiverView, leg: int, partner: int, context: Context, circle: Circle) -> None:
     if context.distractors == IN_CIRCLE:
         return
     sheet, salience, categories = view.sheet, view.sheet.bounds, view.sheet.values[CATEGORY]

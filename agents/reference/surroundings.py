@@ -3,8 +3,9 @@
 import math
 
 from ...game.arrays.geometry import square
-from ...game.arrays.jit import Array, Record, helper
-from ...game.arrays.views import gather
+from ...game.arrays.jit import helper
+from ...game.arrays.structs import Array
+from ...game.arrays.views import Sheet, gather
 from ...game.lexicon import CATEGORY, COLOUR, HIDDEN, SLOTS
 
 CHANCE = 0.2  # that two landmarks agree in an attribute for no reason
@@ -13,7 +14,7 @@ DOUBT = 0.15  # the weight of a neighbour that could have any value
 
 
 @helper
-def poll(sheet: Record, row: Array, index: int, value: int) -> tuple[float, float]:
+def poll(sheet: Sheet, row: Array, index: int, value: int) -> tuple[float, float]:
     """The weight of the neighbours that have a value, and of all those that show theirs. Nearer ones weigh more."""
     agreeing, showing, found = 0.0, 0.0, sheet.found[1]
     for k in range(gather(sheet, sheet.at[index], REACH * sheet.spacing, index, found)):
@@ -23,7 +24,7 @@ def poll(sheet: Record, row: Array, index: int, value: int) -> tuple[float, floa
 
 
 @helper
-def measure_likeness(sheet: Record) -> float:
+def measure_likeness(sheet: Sheet) -> float:
     """How far a landmark takes after its neighbours, from 0 to 1, judged by those that can be seen.
 
     It is 0 where nothing but colour is hidden: under iMAP's ink, neighbours tell nothing and are hidden themselves.
@@ -41,7 +42,7 @@ def measure_likeness(sheet: Record) -> float:
 
 
 @helper
-def add_expectations(sheet: Record, row: Array, value: int, likeness: float, weights: Array) -> None:
+def add_expectations(sheet: Sheet, row: Array, value: int, likeness: float, weights: Array) -> None:
     """For each landmark that hides it, the log of how much likelier than chance its neighbours make that value."""
     for i in range(sheet.count):
         if row[i] == HIDDEN:

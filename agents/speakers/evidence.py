@@ -1,17 +1,19 @@
 """What a speaker can tell from replies alone: how reliable each attribute is for this partner, and where ink lies."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 
 from ...game.arrays.geometry import square
-from ...game.arrays.jit import Array, Record, helper, kernel, struct
+from ...game.arrays.jit import helper, kernel
+from ...game.arrays.structs import Array, Struct
 from ...game.arrays.turns import NOT_FOUND, OKAY
+from ...game.arrays.views import GiverView
 from ...game.lexicon import COLOUR, SLOTS
 from ...game.record import Beliefs
 from ..protocol import Memory
 from ..reference.describe import FEATURE_NAMES
-from .planner import WALK, Planner, head_circle, is_news, is_verdict, says
+from .planner import WALK, Plan, Planner, head_circle, is_news, is_verdict, says
 
 # Counts fade a little each turn, so that a partner who changes is noticed within about a map.
 FADE = 0.98
@@ -21,31 +23,38 @@ BLOT = 1.1  # the distance, in the sheet's spacing, over which ink at one landma
 SIGHTINGS = 32
 INK_GRID = 14, 10
 
-PARTNER = struct(
-    said=(float, SLOTS),
-    unseen=(float, SLOTS),
-    different=(float, SLOTS),
-    turns=float,
-    questions=float,
-    denials=float,
-    remarks=float,  # made while acknowledging
-)
-# What holds for one map: the latest landmarks whose colour was mentioned, and whether it was under ink. `trouble` is a
-# short memory of legs that ended badly, after which the pen may be astray.
-TRAIL = struct(
-    page=complex, reach=float, count=np.int64, at=(complex, SIGHTINGS), inked=(float, SIGHTINGS), trouble=float
-)
+
+class PartnerCounts(Struct):
+    said: Annotated[Array, float, SLOTS]
+    unseen: Annotated[Array, float, SLOTS]
+    different: Annotated[Array, float, SLOTS]
+    turns: float
+    questions: float
+    denials: float
+    remarks: float  # made while acknowledging
+
+
+class InkTrail(Struct):
+    """The latest landmarks on this map whose colour was mentioned, and whether it was under ink. `trouble` is a short
+    memory of legs that ended badly, after which the pen may be astray."""
+
+    page: complex
+    reach: float
+    count: int
+    at: Annotated[Array, complex, SIGHTINGS]
+    inked: Annotated[Array, float, SIGHTINGS]
+    trouble: float
 
 
 @helper
-def unseen_rate(partner: Record, slot: int) -> float:
+def unseen_rate(partner: PartnerCounts, slot: int) -> float:
     prior = PRIOR_UNSEEN if slot == COLOUR else 0.0
     return (partner.unseen[slot] + PRIOR_WEIGHT * prior) / (partner.said[slot] + PRIOR_WEIGHT)
 
 
 @helper
-def different_rate(partner: Record, slot: int) -> float:
-    """Among the times that the attribute could be seen. Critical features lend each other their evidence."""
+def different_rate(partner: PartnerCounts, slot: int) -> float:
+    """How often an attribute differs, when it can be seen. Critical features lend each other their evidence."""
     prior, weight = PRIOR_DIFFERENT, 2 * PRIOR_WEIGHT
     if slot != COLOUR:
         different, said = prior * weight, weight
@@ -57,7 +66,7 @@ def different_rate(partner: Record, slot: int) -> float:
 
 
 @helper
-def ink_chance(partner: Record, trail: Record, at: complex) -> tuple[float, float]:
+def ink_chance(partner: PartnerCounts, trail: InkTrail, at: complex) -> tuple[float, float]:
     """The chance that colour cannot be seen at a place, and the weight of the sightings that say so."""
     inked = weight = 0.0
     for i in range(min(trail.count, SIGHTINGS)):
@@ -67,7 +76,7 @@ def ink_chance(partner: Record, trail: Record, at: complex) -> tuple[float, floa
 
 
 @helper
-def weigh_reply(view: Record, plan: Record, partner: Record, trail: Record) -> None:
+def weigh_reply(view: GiverView, plan: Plan, partner: PartnerCounts, trail: InkTrail) -> None:
     feedback, okay = plan.feedback, says(plan.feedback, OKAY)
     faulted = feedback.unseen | feedback.different
     # Silence about a feature vouches for it only if the partner found something that the description fits.
@@ -115,13 +124,13 @@ def summarise(partners: Array, trails: Array, reliabilities: Array, ink: Array) 
             ink[row, column] = ink_chance(partner, trail, at)[0]
 
 
-class Observant(Planner):
-    """A speaker that keeps this evidence."""
+class EvidenceSpeaker(Planner):
+    """A speaker that counts what its partner could not see or saw differently, and where."""
 
     lasting: ClassVar[tuple[str, ...]] = ("partners",)
 
     def memory(self, count: int) -> Memory:
-        return super().memory(count) | {"partners": np.zeros(count, PARTNER), "trails": np.zeros(count, TRAIL)}
+        return super().memory(count) | {"partners": PartnerCounts.zeros(count), "trails": InkTrail.zeros(count)}
 
     def begin(self, views: Array, memory: Memory) -> None:
         super().begin(views, memory)

@@ -4,32 +4,50 @@ The paper models only first mentions. Repairs here are the Incremental Algorithm
 """
 
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 from pydantic import FiniteFloat
 from pydantic.dataclasses import dataclass
 
 from ...game.arrays.geometry import length, square
-from ...game.arrays.jit import Array, Record, helper, kernel, struct
-from ...game.arrays.rng import logistic
+from ...game.arrays.jit import helper, kernel
+from ...game.arrays.rng import Stream, logistic
+from ...game.arrays.structs import Array, Struct
+from ...game.arrays.views import GiverView, Sheet
 from ...game.lexicon import CATEGORY, COLOUR, SLOTS
 from ...game.record import Beliefs
-from ..protocol import Amount, Memory, Share, as_record
-from ..reference.describe import FEATURE_NAMES, PLACE, RELATION
+from ..protocol import Amount, Memory, Share
+from ..reference.describe import FEATURE_NAMES, PLACE, RELATION, Circle
 from ..reference.resolver import NEAR
 from .actr import FIRING, reinforced
-from .incremental import PREFERENCE, select
+from .incremental import Preference, select
 from .planner import DESCRIBE, FIRST, Planner, faults, is_forced, is_news, is_verdict
 
-MODEL = struct(rate=float, noise=float, reward=float, overspecify=np.bool_, underspecify=np.bool_, grouping=np.bool_)
-# Productions fired on this expression, and when each feature's propose production was among them.
-TRACE = struct(fired=np.int64, proposed=np.int64, when=(np.int64, SLOTS))
+
+class GuheParameters(Struct):
+    rate: float
+    noise: float
+    reward: float
+    overspecify: bool
+    underspecify: bool
+    grouping: bool
+
+
+class Trace(Struct):
+    """Productions fired on this expression, and when each feature's propose production was among them."""
+
+    fired: int
+    proposed: int
+    when: Annotated[Array, int, SLOTS]
+
+
 SIMILARITY = 0.25  # what sharing an attribute adds to a pair's bond, on a scale where touching is 1
 
 
 @helper
-def own_circle(sheet: Record, circle: Record) -> int:
-    """The paper's rule: the neighbours, not hidden, that are closer to the target than to any other landmark."""
+def own_circle(sheet: Sheet, circle: Circle) -> int:
+    """The paper's distractors: the neighbours, not hidden, that are closer to the target than to any other."""
     members = circle.distractors
     for k in range(circle.count):
         at = sheet.at[circle.members[k]]
@@ -40,7 +58,7 @@ def own_circle(sheet: Record, circle: Record) -> int:
 
 
 @helper
-def bond(sheet: Record, circle: Record, k: int) -> float:
+def bond(sheet: Sheet, circle: Circle, k: int) -> float:
     strength = 1 - length(sheet.at[circle.members[k]] - sheet.at[circle.target]) / (NEAR * sheet.spacing)
     for slot in range(SLOTS):
         strength += SIMILARITY * (circle.same[slot] >> k & 1)
@@ -48,7 +66,7 @@ def bond(sheet: Record, circle: Record, k: int) -> float:
 
 
 @helper
-def perceptual_group(sheet: Record, circle: Record) -> int:
+def perceptual_group(sheet: Sheet, circle: Circle) -> int:
     """After Thórisson (1994): order the neighbours by nearness and likeness, and cut where that drops the most."""
     members, steepest = 0, 0.0
     for k in range(circle.count):
@@ -62,7 +80,7 @@ def perceptual_group(sheet: Record, circle: Record) -> int:
 
 
 @helper
-def propose(stream: Record, available: int, utilities: Array, noise: float, trace: Record) -> int:
+def propose(stream: Stream, available: int, utilities: Array, noise: float, trace: Trace) -> int:
     """Steps 2 and 3: the propose productions compete on noisy utility, and the winner's value is fetched."""
     winner, highest = 0, -np.inf
     for slot in range(SLOTS):
@@ -76,7 +94,7 @@ def propose(stream: Record, available: int, utilities: Array, noise: float, trac
 
 
 @helper
-def refer(view: Record, circle: Record, utilities: Array, model: Record, trace: Record) -> None:
+def refer(view: GiverView, circle: Circle, utilities: Array, model: GuheParameters, trace: Trace) -> None:
     """Steps 2 to 6. Distractors come one at a time, and each that the latest value leaves calls for a new feature."""
     found = perceptual_group(view.sheet, circle) if model.grouping else own_circle(view.sheet, circle)
     distractors, trace.fired, trace.proposed, slot = found & circle.same[CATEGORY], 0, 0, 0
@@ -105,7 +123,7 @@ def refer_all(views: Array, plans: Array, utilities: Array, models: Array, trace
 
 
 @helper
-def reward_productions(utilities: Array, trace: Record, reward: float, rate: float) -> None:
+def reward_productions(utilities: Array, trace: Trace, reward: float, rate: float) -> None:
     for slot in range(SLOTS):
         if trace.proposed >> slot & 1:
             utilities[slot] = reinforced(utilities[slot], reward, rate, FIRING * (trace.fired - trace.when[slot]))
@@ -122,8 +140,8 @@ def propagate(views: Array, plans: Array, utilities: Array, models: Array, trace
 
 @dataclass(frozen=True)
 class Guhe(Planner):
-    """The paper gives no parameters. `rate` is ACT-R's default; `noise` and the head start for `colour` are those of
-    the 2008 model; `reward` is our inference from the fall in people's use of colour.
+    """The `guhe` speaker. The paper gives no parameters: `rate` is ACT-R's default, `noise` and the head start for
+    `colour` are the 2008 model's, and `reward` is our inference from the fall in people's use of colour.
 
     `overspecify` is the paper's extension: one feature even with no distractors. With `underspecify`, a first try
     stops at one feature. With `grouping`, distractors are found by perceptual grouping.
@@ -141,12 +159,12 @@ class Guhe(Planner):
 
     @cached_property
     def model(self) -> Array:
-        return as_record(self, MODEL)
+        return GuheParameters.of(self)
 
     def memory(self, count: int) -> Memory:
-        utilities, preferences = np.zeros((count, SLOTS)), np.zeros(count, PREFERENCE)
+        utilities, preferences = np.zeros((count, SLOTS)), Preference.zeros(count)
         utilities[:, COLOUR], preferences["rank"][:, [PLACE, RELATION]] = self.colour, (-1e3, -2e3)
-        own = {"utilities": utilities, "traces": np.zeros(count, TRACE), "preferences": preferences}
+        own = {"utilities": utilities, "traces": Trace.zeros(count), "preferences": preferences}
         return super().memory(count) | own
 
     def choose(self, views: Array, memory: Memory) -> None:
@@ -156,7 +174,7 @@ class Guhe(Planner):
         propagate(views, memory["plans"], memory["utilities"], self.model, memory["traces"])
 
     def beliefs(self, memory: Memory, game: int) -> Beliefs:
-        """Scaled so that the two rewards are 0 and 1."""
+        """The utilities, scaled so that the two rewards are 0 and 1."""
         scaled = 0.5 + memory["utilities"][game] / (2 * self.reward or 1)
         features = {name: round(scaled[slot], 4) for slot, name in FEATURE_NAMES.items() if slot < SLOTS}
         return Beliefs(measure="utility", features=features)

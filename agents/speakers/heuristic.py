@@ -11,19 +11,25 @@ import numpy as np
 from pydantic import Field
 from pydantic.dataclasses import dataclass
 
-from ...game.arrays.jit import Array, kernel, struct
+from ...game.arrays.jit import kernel
 from ...game.arrays.rng import fraction, mix, uniform
+from ...game.arrays.structs import Array, Struct
 from ...game.errors import unknown
 from ...game.lexicon import COLOUR
 from ..protocol import Memory
 from ..reference.describe import FEATURES, SET_FEATURES
-from .incremental import PREFERENCE, select
+from .incremental import Preference, select
 from .planner import DESCRIBE, Planner, faults, is_forced, is_news, is_verdict
-from .situation import SITUATION, WAY_COUNT, after_colour, characterise, size_up
+from .situation import WAY_COUNT, Situation, after_colour, assess, characterise
 from .style import Style
 
 STYLES = {path.stem: path for path in sorted(Path(__file__).with_name("styles").glob("*.json"))}
-HABITS = struct(styles=(np.int64, WAY_COUNT))  # whose rule it follows for each way
+
+
+class StyleMix(Struct):
+    """The style whose rule is followed for each way of describing."""
+
+    styles: Annotated[Array, int, WAY_COUNT]
 
 
 @kernel
@@ -45,7 +51,7 @@ def choose_all(views: Array, plans: Array, situations: Array, habits: Array, pre
         if plan.tries:
             select(view, plan, preferences[i])
             continue
-        size_up(view, plan, situation)
+        assess(view, plan, situation)
         for way in range(WAY_COUNT):
             if uniform(view.stream) < tables[habits[i].styles[way], way, characterise(situation, chosen)]:
                 chosen = situation.sayable[chosen | 1 << way]
@@ -62,7 +68,7 @@ def note_failures(views: Array, plans: Array, situations: Array) -> None:
 
 @dataclass(frozen=True)
 class Heuristic(Planner):
-    """`styles` are shipped names or files. With several, each episode takes each feature's rule from any of them."""
+    """A speaker with `styles`, by name or file. With several, each episode takes each feature's rule from any one."""
 
     styles: Annotated[tuple[str, ...], Field(min_length=1)] = ("fitted",)
 
@@ -76,8 +82,8 @@ class Heuristic(Planner):
         return np.array([Style.load(STYLES.get(name) or Path(name)).table() for name in self.styles])
 
     def memory(self, count: int) -> Memory:
-        own = {"situations": SITUATION, "habits": HABITS, "preferences": PREFERENCE}
-        return super().memory(count) | {name: np.zeros(count, kind) for name, kind in own.items()}
+        own: dict[str, type[Struct]] = {"situations": Situation, "habits": StyleMix, "preferences": Preference}
+        return super().memory(count) | {name: kind.zeros(count) for name, kind in own.items()}
 
     def begin(self, views: Array, memory: Memory) -> None:
         super().begin(views, memory)

@@ -10,30 +10,43 @@ import numpy as np
 from pydantic import FiniteFloat
 from pydantic.dataclasses import dataclass
 
-from ...game.arrays.jit import Array, Record, helper, kernel, struct
+from ...game.arrays.jit import helper, kernel
 from ...game.arrays.rng import logistic
-from ...game.arrays.turns import AGAIN, DIFFERS, NOT_FOUND, UNDO, UNSEEN, has_act
+from ...game.arrays.structs import Array, Struct
+from ...game.arrays.turns import AGAIN, DIFFERS, NOT_FOUND, UNDO, UNSEEN, PackedAct, PackedTurn, has_act
 from ...game.lexicon import COLOUR
 from ...game.record import Beliefs
-from ..followers.simulated import Listener
-from ..protocol import Amount, Follower, Memory, Share, as_record
+from ..followers.simulated import SimulatedFollower
+from ..protocol import Amount, Follower, Memory, Share
 from ..reference.describe import CRITICAL, Way
 from .actr import reinforced
 from .incremental import extend, in_order, select
 from .planner import DESCRIBE, Planner, is_forced, is_news
 
-TRUST = struct(lasting=float, local=float)
+
+class Trust(Struct):
+    lasting: float
+    local: float
+
+
 ORDER: tuple[Way, ...] = "critical", "place", "relation"  # of what it adds as needed
-HABITS = struct(threshold=float, noise=float, fast=float, slow=float, heard=float)
+
+
+class HumanParameters(Struct):
+    threshold: float
+    noise: float
+    fast: float
+    slow: float
+    heard: float
 
 
 @helper
-def revise(trust: Record, worked: bool, fast: float, slow: float) -> None:
+def revise(trust: Trust, worked: bool, fast: float, slow: float) -> None:
     trust.local, trust.lasting = reinforced(trust.local, worked, fast), reinforced(trust.lasting, worked, slow)
 
 
 @helper
-def experience(act: Record, reply: Record, trust: Record, fast: float, slow: float) -> None:
+def experience(act: PackedAct, reply: PackedTurn, trust: Trust, fast: float, slow: float) -> None:
     """Learn from one exchange, if it put a colour to the test."""
     if act.count and act.nodes[0].values[COLOUR] and not (has_act(reply, AGAIN) or has_act(reply, UNDO)):
         worked = not has_act(reply, NOT_FOUND)
@@ -71,13 +84,17 @@ def learn_by_hearing(views: Array, replies: Array, trusts: Array, habits: Array)
             experience(views[i].heard.acts[0], replies[i].turn, trusts[i], habits[0].fast, habits[0].heard)
 
 
-def face_map(views: Array, trusts: Array) -> None:
+def full_trust(count: int) -> Array:
+    return np.ones_like(Trust.zeros(count))
+
+
+def start_map(views: Array, trusts: Array) -> None:
     np.copyto(trusts["local"], trusts["lasting"], where=views["turn"] == 0)
 
 
 @dataclass(frozen=True)
-class Participant(Planner):
-    """It says the colour when its trust on this map, plus logistic `noise`, passes `threshold`. Trust starts at 1.
+class HumanModel(Planner):
+    """The `participant` speaker: it says the colour if its trust, from 1, plus logistic `noise` passes `threshold`.
 
     The trust for a map learns at the rate `fast`. The lasting one learns at `slow` from what it says, and at `heard`
     from what it is told. All five are fitted to iMAP's colour rates by benchmarks/fit_imap.py.
@@ -93,19 +110,19 @@ class Participant(Planner):
 
     @cached_property
     def habits(self) -> Array:
-        return as_record(self, HABITS)
+        return HumanParameters.of(self)
 
     @property
     def parameters(self) -> dict[str, float]:
-        return {name: getattr(self, name) for name in HABITS.names or ()}
+        return {name: getattr(self, name) for name in HumanParameters.__annotations__}
 
     def memory(self, count: int) -> Memory:
-        own = {"preferences": in_order(ORDER, count), "trusts": np.ones(count, TRUST)}
+        own = {"preferences": in_order(ORDER, count), "trusts": full_trust(count)}
         return super().memory(count) | own
 
     def begin(self, views: Array, memory: Memory) -> None:
         super().begin(views, memory)
-        face_map(views, memory["trusts"])
+        start_map(views, memory["trusts"])
 
     def choose(self, views: Array, memory: Memory) -> None:
         choose_all(views, memory["plans"], memory["trusts"], self.habits, memory["preferences"])
@@ -117,19 +134,19 @@ class Participant(Planner):
         return Beliefs(measure="trust", features={"colour": round(memory["trusts"]["local"][game], 4)})
 
 
-class Following(Follower):
+class HumanModelFollower(Follower):
     """The same player in the other role: a follower that also learns from what it hears."""
 
-    def __init__(self, player: Participant, listener: Follower | None = None) -> None:
-        self.player, self.listener = player, listener or Listener()
+    def __init__(self, player: HumanModel, resolver: Follower | None = None) -> None:
+        self.player, self.resolver = player, resolver or SimulatedFollower()
 
     def memory(self, count: int) -> Memory:
-        return self.listener.memory(count) | {"trusts": np.ones(count, TRUST)}
+        return self.resolver.memory(count) | {"trusts": full_trust(count)}
 
     def begin(self, views: Array, memory: Memory) -> None:
-        self.listener.begin(views, memory)
-        face_map(views, memory["trusts"])
+        self.resolver.begin(views, memory)
+        start_map(views, memory["trusts"])
 
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
-        self.listener.act(views, memory, replies)
+        self.resolver.act(views, memory, replies)
         learn_by_hearing(views, replies, memory["trusts"], self.player.habits)

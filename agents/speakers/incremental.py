@@ -1,11 +1,15 @@
 """Dale and Reiter's three searches for a description, and two baselines that are simpler still."""
 
+from typing import Annotated
+
 import numpy as np
 from pydantic.dataclasses import dataclass
 
-from ...game.arrays.jit import Array, Record, helper, kernel, struct, trailing_zeros
+from ...game.arrays.jit import helper, kernel, trailing_zeros
 from ...game.arrays.rng import below
+from ...game.arrays.structs import Array, Struct
 from ...game.arrays.turns import NOT_FOUND
+from ...game.arrays.views import GiverView
 from ..protocol import Memory
 from ..reference.context import BREVITY, GREEDY, Contrasting
 from ..reference.describe import FEATURES, PLACE, RELATION, WAYS, WORDS, Way, features_of, mask_of
@@ -14,6 +18,7 @@ from .planner import (
     REANCHOR,
     SECOND,
     WALK,
+    Plan,
     Planner,
     confusions,
     has_second,
@@ -24,15 +29,22 @@ from .planner import (
     says,
 )
 
-# Features are tried from the highest `rank` down, and those `never` are not said at all. A first try has exactly the
-# `opening` features, if there are any. Otherwise it leaves out those ranked under `floor`, and with `eager` says the
-# best one whether or not it rules anything out: the speaker may see no rival where the listener does.
-PREFERENCE = struct(rank=(float, FEATURES), floor=float, opening=np.int64, never=np.int64, eager=np.bool_)
+
+class Preference(Struct):
+    """How to search for a description. Features are tried from the highest `rank` down, and those `never` are not said.
+    A first try has exactly the `opening` features, if there are any. Otherwise it leaves out those ranked under
+    `floor`, and with `eager` says the best one even with no rival in sight."""
+
+    rank: Annotated[Array, float, FEATURES]
+    floor: float
+    opening: int
+    never: int
+    eager: bool
 
 
 def in_order(order: tuple[Way, ...], count: int) -> Array:
     """Preferences for those ways of describing, and no others."""
-    preferences = np.zeros(count, PREFERENCE)
+    preferences = Preference.zeros(count)
     preferences["floor"], preferences["never"] = -np.inf, mask_of(WAYS) & ~mask_of(order)
     for position, way in enumerate(order):
         preferences["rank"][:, features_of(way)] = -position
@@ -40,8 +52,8 @@ def in_order(order: tuple[Way, ...], count: int) -> Array:
 
 
 @helper
-def appeal(view: Record, plan: Record, preference: Record, features: int, move: int, feature: int) -> float:
-    """The greedy search takes the feature that leaves fewest distractors, and goes by preference only in a tie."""
+def appeal(view: GiverView, plan: Plan, preference: Preference, features: int, move: int, feature: int) -> float:
+    """A feature's priority: its rank, or in a greedy search how few distractors it leaves, with rank for ties."""
     rank = preference.rank[feature]
     if plan.context.search != GREEDY or rank < preference.floor:
         return rank
@@ -49,7 +61,7 @@ def appeal(view: Record, plan: Record, preference: Record, features: int, move: 
 
 
 @helper
-def briefest(view: Record, plan: Record, preference: Record, start: int, usable: int, move: int) -> int:
+def briefest(view: GiverView, plan: Plan, preference: Preference, start: int, usable: int, move: int) -> int:
     """Full Brevity: of the additions that leave fewest distractors, the one in fewest words."""
     for feature in range(1, FEATURES):
         usable &= ~((not plan.tries and preference.rank[feature] < preference.floor) << feature)
@@ -67,7 +79,7 @@ def briefest(view: Record, plan: Record, preference: Record, start: int, usable:
 
 
 @helper
-def extend(view: Record, plan: Record, preference: Record, features: int, move: int) -> int:
+def extend(view: GiverView, plan: Plan, preference: Preference, features: int, move: int) -> int:
     """Add each feature, in order of preference, that rules out a distractor. A repair always adds one if it can."""
     start = fallback = features
     if move == WALK:
@@ -98,8 +110,8 @@ def extend(view: Record, plan: Record, preference: Record, features: int, move: 
 
 
 @helper
-def select(view: Record, plan: Record, preference: Record) -> None:
-    """Describe. If that fails, say more or correct it; then anchor the leg elsewhere; then give a distance."""
+def select(view: GiverView, plan: Plan, preference: Preference) -> None:
+    """Choose the next move: describe; if that fails say more; then anchor the leg elsewhere; then give a distance."""
     move, kept = plan.said.move, plan.said.features & ~plan.feedback.different
     features = (
         extend(view, plan, preference, kept, move) if plan.tries or not preference.opening else preference.opening

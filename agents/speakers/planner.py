@@ -4,13 +4,15 @@ A speaker then only has to choose, each turn, a set of features and a move.
 """
 
 from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Annotated
 
 import numpy as np
 
 from ...game.arrays.geometry import BETWEEN, COMPASS, bearing, cross, crosses, dot, normal, scaled, square
-from ...game.arrays.jit import Array, Record, assign, clear, helper, kernel, prefetch, struct, upcoming, whole
+from ...game.arrays.jit import as_int, assign, clear, helper, kernel, prefetch, upcoming
+from ...game.arrays.structs import Array, Int16, Struct
 from ...game.arrays.turns import (
-    ACT,
     ADD,
     AGAIN,
     DEFINE,
@@ -26,19 +28,21 @@ from ...game.arrays.turns import (
     UNDO,
     UNSEEN,
     WHAT_IS,
-    take_in,
+    PackedAct,
+    PackedTurn,
+    update_instruction,
 )
-from ...game.arrays.views import NOBODY, gather, leg_start
+from ...game.arrays.views import NOBODY, GiverView, gather, leg_start
 from ...game.convert import passed_by
 from ...game.lexicon import BIRD_NAMES, FIRST_BIRD, KIND
 from ...game.wildlife.guide import PARTS
 from ..protocol import Memory, Speaker
-from ..reference.context import CONTEXT, DISTANCE, EVERY_SOURCE, SALIENT, Phrasing
+from ..reference.context import DISTANCE, EVERY_SOURCE, SALIENT, Context, Phrasing
 from ..reference.describe import (
     ATTRIBUTES,
-    CIRCLE,
     PLACE,
     RELATION,
+    Circle,
     add_node,
     alike,
     distractors_left,
@@ -59,34 +63,48 @@ from ..reference.salience import rate_landmarks
 DESCRIBE, REANCHOR, WALK = range(3)
 TRIES = 3
 
-CHOICE = struct(features=np.int64, move=np.int64)
-# A reply, as masks: the kinds of its acts, the features it could not see, and those it said were different.
-# `species` is one that it asked about.
-FEEDBACK = struct(kinds=np.int64, unseen=np.int64, different=np.int64, species=np.int64)
-PLAN = struct(
-    turn=np.int64,  # the last one taken account of
-    leg=np.int64,
-    tries=np.int64,  # that have failed on this leg
-    repeat=np.bool_,
-    choice=CHOICE,  # for the coming turn
-    said=CHOICE,  # what the standing instruction amounts to
-    voiced=np.int64,  # the features in the last turn itself
-    faulted=np.int64,  # the features that replies on this leg have faulted
-    feedback=FEEDBACK,
-    context=CONTEXT,
-    explaining=np.int16,  # a species, in the coming turn
-    taught=(np.int8, len(BIRD_NAMES)),  # the next part of each one's description
-    known=(np.int16, KNOWN),
-    detour_side=np.int64,  # on which to pass the stand-in landmark; 0 if there is none
-    instruction=ACT,
-    uttered=ACT,  # the last turn itself
-    circles=(CIRCLE, 3),  # of the leg's landmark, of its second landmark, and of the stand-in
-)
+
+class Choice(Struct):
+    features: int
+    move: int
+
+
+class Feedback(Struct):
+    """A reply, as masks: the kinds of its acts, the features it could not see, and those it said were different.
+    `species` is one that it asked about.
+    """
+
+    kinds: int
+    unseen: int
+    different: int
+    species: int
+
+
+class Plan(Struct):
+    turn: int  # the last one taken account of
+    leg: int
+    tries: int  # that have failed on this leg
+    repeat: bool
+    choice: Choice  # for the coming turn
+    said: Choice  # what the standing instruction amounts to
+    voiced: int  # the features in the last turn itself
+    faulted: int  # the features that replies on this leg have faulted
+    feedback: Feedback
+    context: Context
+    explaining: Int16  # a species, in the coming turn
+    taught: Annotated[Array, np.int8, len(BIRD_NAMES)]  # the next part of each one's description
+    known: Annotated[Array, np.int16, KNOWN]
+    detour_side: int  # on which to pass the stand-in landmark; 0 if there is none
+    instruction: PackedAct
+    uttered: PackedAct  # the last turn itself
+    circles: Annotated[Sequence[Circle], 3]  # of the leg's landmark, of its second landmark, and of the stand-in
+
+
 FIRST, SECOND, STAND_IN = range(3)
 
 
 @helper
-def look_around(view: Record, plan: Record, target: int, partner: int, circle: Record) -> None:
+def look_around(view: GiverView, plan: Plan, target: int, partner: int, circle: Circle) -> None:
     survey(view.sheet, target, partner, leg_start(view, plan.leg), circle)
     if circle.relatum != NOBODY:
         choose_relata(view.sheet, partner, plan.context, plan.known, circle)
@@ -94,13 +112,13 @@ def look_around(view: Record, plan: Record, target: int, partner: int, circle: R
 
 
 @helper
-def find_stand_in(view: Record, plan: Record) -> None:
+def find_stand_in(view: GiverView, plan: Plan) -> None:
     """Another landmark to anchor the leg on: the nearest whose side a line could pass and still cross the gate."""
     sheet, leg = view.sheet, view.legs[plan.leg]
     start, best, nearest = leg_start(view, plan.leg), NOBODY, np.inf
     plan.detour_side = 0
     for k in range(gather(sheet, leg.at, sheet.spacing, leg.landmark, sheet.found[0])):
-        i = whole(sheet.found[0, k])
+        i = as_int(sheet.found[0, k])
         offset = leg.at - sheet.at[i]
         if square(offset) < nearest:
             side = bearing(offset)
@@ -114,7 +132,7 @@ def find_stand_in(view: Record, plan: Record) -> None:
 
 
 @helper
-def start_leg(view: Record, plan: Record, index: int) -> None:
+def start_leg(view: GiverView, plan: Plan, index: int) -> None:
     plan.leg = min(max(index, 0), view.leg_count - 1)
     plan.tries = plan.faulted = plan.said.features = plan.said.move = plan.detour_side = 0
     leg = view.legs[plan.leg]
@@ -124,7 +142,7 @@ def start_leg(view: Record, plan: Record, index: int) -> None:
 
 
 @helper
-def face_map(view: Record, plan: Record) -> None:
+def start_map(view: GiverView, plan: Plan) -> None:
     clear(plan.feedback)
     for i in range(KNOWN):
         plan.known[i] = 0
@@ -135,32 +153,32 @@ def face_map(view: Record, plan: Record) -> None:
 
 
 @helper
-def possible_move(plan: Record, move: int) -> int:
+def possible_move(plan: Plan, move: int) -> int:
     if plan.tries == 0:
         return DESCRIBE
     return WALK if move == REANCHOR and not plan.detour_side else move
 
 
 @helper
-def has_second(view: Record, plan: Record, move: int) -> bool:
+def has_second(view: GiverView, plan: Plan, move: int) -> bool:
     return move == DESCRIBE and view.legs[plan.leg].other != NOBODY
 
 
 @helper
-def head_circle(plan: Record, move: int) -> Record:
+def head_circle(plan: Plan, move: int) -> Circle:
     return plan.circles[STAND_IN if move == REANCHOR else FIRST]
 
 
 @helper
-def possible_features(view: Record, plan: Record, features: int, move: int) -> int:
-    """Attributes go to both landmarks of a pair; place and relation go to the first."""
+def possible_features(view: GiverView, plan: Plan, features: int, move: int) -> int:
+    """Those of `features` that can be said. Attributes go to both of a pair, place and relation to the first."""
     second = plan.circles[SECOND].attributes if has_second(view, plan, move) else 0
     return 0 if move == WALK else sayable(head_circle(plan, move), features) | features & second
 
 
 @helper
-def confusions(view: Record, plan: Record, features: int, move: int) -> int:
-    """The distractors that a choice would leave."""
+def confusions(view: GiverView, plan: Plan, features: int, move: int) -> int:
+    """The number of distractors that a choice would leave."""
     left = distractors_left(view.sheet, head_circle(plan, move), features)
     if has_second(view, plan, move) and plan.context.coherent:
         left += distractors_left(view.sheet, plan.circles[SECOND], features & ATTRIBUTES)
@@ -168,13 +186,13 @@ def confusions(view: Record, plan: Record, features: int, move: int) -> int:
 
 
 @helper
-def is_forced(plan: Record) -> bool:
+def is_forced(plan: Plan) -> bool:
     """Whether the coming turn is settled whatever the speaker chooses."""
     return plan.repeat or plan.tries >= TRIES
 
 
 @helper
-def distance_word(view: Record, plan: Record) -> int:
+def distance_word(view: GiverView, plan: Plan) -> int:
     """The shortest distance that reaches the leg's end."""
     leg, word = view.legs[plan.leg], 1
     while word < LONG and DISTANCES[word] < dot(leg.at - leg_start(view, plan.leg), COMPASS[leg.heading]):
@@ -183,8 +201,8 @@ def distance_word(view: Record, plan: Record) -> int:
 
 
 @helper
-def compose(view: Record, plan: Record, features: int, move: int, act: Record) -> None:
-    """The act for a possible choice. A repair that only says more is an addition, which costs fewer words."""
+def compose(view: GiverView, plan: Plan, features: int, move: int, act: PackedAct) -> None:
+    """Write the act for a possible choice. A repair that only says more is an addition, which costs fewer words."""
     sheet, leg = view.sheet, view.legs[plan.leg]
     clear(act)
     adding = plan.tries > 0 and move == plan.said.move and features != plan.said.features
@@ -213,19 +231,19 @@ def compose(view: Record, plan: Record, features: int, move: int, act: Record) -
 
 
 @helper
-def commit(view: Record, plan: Record, features: int, move: int, act: Record) -> None:
+def commit(view: GiverView, plan: Plan, features: int, move: int, act: PackedAct) -> None:
     """Make a choice: write its act, and remember having said it."""
     move = possible_move(plan, move)
     features = possible_features(view, plan, features, move)
     compose(view, plan, features, move, act)
-    take_in(plan.instruction, act)
+    update_instruction(plan.instruction, act)
     plan.voiced = features & ~plan.said.features if act.kind == ADD else features
     plan.said.features, plan.said.move = features, move
 
 
 @helper
-def define(plan: Record, act: Record) -> None:
-    """In place of a repeat, so that the reply counts as one to the instruction, which still stands."""
+def define(plan: Plan, act: PackedAct) -> None:
+    """Write the next description of the species that was asked about. The instruction stays pending."""
     clear(act)
     act.kind, act.value, act.attribute = DEFINE, plan.explaining, plan.taught[plan.explaining - FIRST_BIRD]
     plan.taught[plan.explaining - FIRST_BIRD] = (act.attribute + 1) % PARTS
@@ -253,30 +271,30 @@ def speak(views: Array, plans: Array, turns: Array) -> None:
 
 
 @helper
-def is_news(view: Record, plan: Record) -> bool:
+def is_news(view: GiverView, plan: Plan) -> bool:
     return view.turn > plan.turn
 
 
 @helper
-def says(feedback: Record, kind: int) -> bool:
+def says(feedback: Feedback, kind: int) -> bool:
     return feedback.kinds >> kind & 1 == 1
 
 
 @helper
-def is_verdict(feedback: Record) -> bool:
-    """Asking for a repeat, or undoing a stroke, says nothing of how well the last description did."""
+def is_verdict(feedback: Feedback) -> bool:
+    """Whether a reply judges the last description, as a request to repeat or an undo does not."""
     return not (says(feedback, AGAIN) or says(feedback, UNDO))
 
 
 @helper
-def faults(plan: Record) -> int:
+def faults(plan: Plan) -> int:
     """The features that the last reply found fault with. "Not found" is a fault in all that were said."""
     feedback = plan.feedback
     return feedback.unseen | feedback.different | (plan.said.features if says(feedback, NOT_FOUND) else 0)
 
 
 @helper
-def sum_up(reply: Record, feedback: Record) -> None:
+def sum_up(reply: PackedTurn, feedback: Feedback) -> None:
     clear(feedback)
     for j in range(reply.count):
         act = reply.acts[j]
@@ -303,7 +321,7 @@ def move_on(views: Array, plans: Array) -> None:
             prefetch(upcoming(views, i).sheet)
             prefetch(upcoming(plans, i))
         if view.turn == 0:
-            face_map(view, plan)
+            start_map(view, plan)
         elif not is_news(view, plan):
             continue
         feedback, plan.turn = plan.feedback, view.turn
@@ -326,21 +344,21 @@ def move_on(views: Array, plans: Array) -> None:
 
 
 @kernel
-def own_up(plans: Array, turns: Array) -> None:
+def adopt_turn(plans: Array, turns: Array) -> None:
     """Remember another's turn as its own, so that it learns from the reply to what was really said."""
     plan = plans[0]
     for i in range(turns[0].count):
         act = turns[0].acts[i]
         if act.kind in (INSTRUCT, RETRY, ADD):
-            take_in(plan.instruction, act)
+            update_instruction(plan.instruction, act)
             assign(plan.uttered, act)
             plan.voiced, plan.said.features = features_in(act), features_in(plan.instruction)
             plan.said.move = DESCRIBE if plan.instruction.count else WALK
 
 
 @kernel
-def take_up(views: Array, plans: Array, leg: int) -> None:
-    """Go on from that leg."""
+def go_to_leg(views: Array, plans: Array, leg: int) -> None:
+    """Move the speaker's plan to `leg`, unless it is already there."""
     if plans[0].leg != leg:
         plans[0].repeat = False
         start_leg(views[0], plans[0], leg)
@@ -354,10 +372,10 @@ class Planner(Speaker, Phrasing):
         """Fill in each plan's `choice`."""
 
     def learn(self, views: Array, memory: Memory) -> None:
-        """Each plan for which `is_news` holds has the `feedback` on what it `said`."""
+        """Update what is known of the partner, from the `feedback` of each plan for which `is_news` holds."""
 
     def memory(self, count: int) -> Memory:
-        plans = np.zeros(count, PLAN)
+        plans = Plan.zeros(count)
         plans["context"] = self.context()
         return {"plans": plans}
 
@@ -374,7 +392,7 @@ class Planner(Speaker, Phrasing):
         move_on(views, memory["plans"])
 
     def overrule(self, views: Array, memory: Memory, turns: Array) -> None:
-        own_up(memory["plans"], turns)
+        adopt_turn(memory["plans"], turns)
 
     def meant(self, views: Array, memory: Memory, game: int) -> tuple[int, ...]:
         plan = memory["plans"][game]

@@ -3,19 +3,26 @@
 A set of ways of describing is a number here, with a bit for each of `describe.WAYS`.
 """
 
+from typing import Annotated
+
 import numpy as np
 
-from ...game.arrays.jit import Record, helper, struct
+from ...game.arrays.jit import helper
+from ...game.arrays.structs import Array, Struct
+from ...game.arrays.views import GiverView
 from ..reference.describe import SET_FEATURES, SETS, WAYS, count_bits
-from .planner import DESCRIBE, confusions, has_second, possible_features
+from .planner import DESCRIBE, Plan, confusions, has_second, possible_features
 
 WAY_COUNT = len(WAYS)
-SITUATION = struct(
-    left=(np.int16, SETS),  # the distractors that each set leaves
-    sayable=(np.int16, SETS),  # each set, less the ways that do not apply
-    between=np.bool_,
-    failures=np.int64,  # a bit for each time that the colour was said, the latest lowest: whether it was faulted
-)
+
+
+class Situation(Struct):
+    left: Annotated[Array, np.int16, SETS]  # the distractors that each set leaves
+    sayable: Annotated[Array, np.int16, SETS]  # each set, less the ways that do not apply
+    between: bool
+    failures: int  # a bit for each time that the colour was said, the latest lowest: whether it was faulted
+
+
 CHARACTERISTICS = (
     "a rival is near",
     "three rivals are near",
@@ -46,7 +53,7 @@ def after_colour(failures: int, faulted: int) -> int:
 
 
 @helper
-def size_up(view: Record, plan: Record, situation: Record) -> None:
+def assess(view: GiverView, plan: Plan, situation: Situation) -> None:
     for ways in range(SETS):
         features = possible_features(view, plan, SET_FEATURES[ways], DESCRIBE)
         situation.left[ways], situation.sayable[ways] = confusions(view, plan, features, DESCRIBE), ways_in(features)
@@ -54,8 +61,8 @@ def size_up(view: Record, plan: Record, situation: Record) -> None:
 
 
 @helper
-def characterise(situation: Record, chosen: int) -> int:
-    """A bit for each of CHARACTERISTICS."""
+def characterise(situation: Situation, chosen: int) -> int:
+    """The situation as a number, with a bit for each of CHARACTERISTICS."""
     left, failures, code = situation.left, situation.failures, (chosen & 7) << 9
     scene = (left[0] > 0, left[0] > 2, left[1] == 0, left[2] == 0, left[4] == 0, situation.between)
     for bit, holds in enumerate((*scene, failures & 1 > 0, count_bits(failures) > 1, left[chosen] > 0)):

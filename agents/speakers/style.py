@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
 
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.errors import MapTaskError, blaming, unknown
 from ...game.files import read_text
 from ..protocol import Share
@@ -32,7 +32,7 @@ Fork.model_rebuild()
 
 
 def chances(tree: Tree, facts: Mapping[str, Array]) -> Array:
-    """For each of many cases. `facts` has the truth of each characteristic in each."""
+    """The tree's chance in each of many cases. `facts` has the truth of each characteristic in each."""
     if isinstance(tree, Fork):
         return np.where(facts[tree.test], chances(tree.then, facts), chances(tree.otherwise, facts))
     return np.full(len(next(iter(facts.values()))), tree)
@@ -61,7 +61,7 @@ def rules(tree: Tree) -> Iterator[tuple[str, float]]:
 
 
 class Style(BaseModel):
-    """A feature that has no tree is not mentioned in a first try."""
+    """A style file: a tree for each feature. One that has no tree is not mentioned in a first try."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 

@@ -6,15 +6,16 @@ import numpy as np
 from pydantic import FiniteFloat
 from pydantic.dataclasses import dataclass
 
-from ...game.arrays.jit import Array, helper, kernel
+from ...game.arrays.jit import helper, kernel
 from ...game.arrays.rng import logistic
+from ...game.arrays.structs import Array
 from ...game.arrays.turns import OKAY
 from ...game.record import Beliefs
 from ..protocol import Amount, Memory, Share
 from ..reference.context import Contrasting, Search
 from ..reference.describe import FEATURE_NAMES, FEATURES, WAYS, WORDS, features_of
 from .actr import reinforced
-from .incremental import PREFERENCE, select_all
+from .incremental import Preference, select_all
 from .planner import Planner, faults, is_news, is_verdict, says
 
 WORD_PRICE, FEATURE_CODES = 0.1, tuple(FEATURE_NAMES)
@@ -66,7 +67,7 @@ class Utility(Planner, Contrasting):
     search: Search = field(default="brevity", kw_only=True)
 
     def memory(self, count: int) -> Memory:
-        preferences, utilities = np.zeros(count, PREFERENCE), np.zeros((count, FEATURES))
+        preferences, utilities = Preference.zeros(count), np.zeros((count, FEATURES))
         preferences["eager"], preferences["floor"] = True, self.floor
         for way in WAYS:
             utilities[:, features_of(way)] = getattr(self, way)

@@ -2,6 +2,7 @@
 
 import secrets
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,16 +16,19 @@ from .terminal import (
     FOLLOWERS,
     SPEAKERS,
     Flag,
+    JsonOption,
     MapOption,
     SeedOption,
     choose_maps,
     own_records,
     print_table,
     progress_bar,
+    warn,
 )
 
 if TYPE_CHECKING:
     from ...game.record import Episode
+    from ...lab.play.session import Session
 
 
 class Quick(Settings):
@@ -33,21 +37,11 @@ class Quick(Settings):
     maps: Maps = 3
 
 
-def play(
-    *,
-    role: Role = "follower",
-    speaker: Annotated[str | None, Parameter(help=f"{SPEAKERS} Left out: bayes.")] = None,
-    follower: Annotated[str | None, Parameter(help=f"When you give: {FOLLOWERS} Left out: standard.")] = None,
-    profile: str | None = None,
-    learn: Flag = False,
-    seed: SeedOption | None = None,
-    file: MapOption = None,
-    record: Path | None = None,
-    settings: Annotated[Quick, FLAT] = Quick(),
-) -> None:
-    """Play in a window: draw the route that a speaker describes, or describe it to a follower.
+@dataclass(frozen=True, kw_only=True)
+class Seating:
+    """The options of a game between a person and an agent, which `play` and `talk` share.
 
-    Parameters
+    Attributes
     ----------
     role
         Your role.
@@ -58,36 +52,94 @@ def play(
     record
         The folder for the game's record. Left out, it is in your data folder.
     """
-    from ...agents.registry import LEARN, check_learning, make_speaker
-    from ...lab.play.profiles import Profile
-    from ...lab.play.session import PERSON, Session, check_players
-    from ...lab.play.warmup import warm_up
-    from ..window.play import play as open_window
 
-    chosen, pair = choose_maps(settings, file)
-    kept = None if profile is None else Profile(profile)
-    idle = {"speaker": speaker, "profile": profile, "learn": learn} if role == "giver" else {"follower": follower}
-    for name in (name for name, value in idle.items() if value):
-        raise MapTaskError(f"--{name} would do nothing when you are the {role}: leave it out, or change --role")
-    players = (PERSON, follower or "standard") if role == "giver" else ((speaker or "bayes") + LEARN * learn, PERSON)
-    wildlife = pair.wildlife if pair else chosen.world == "wildlife"
-    if role == "giver" and wildlife:
-        raise MapTaskError("in wildlife only the speaker knows the species, so you cannot give: leave out --role")
-    check_players(*players, kept)
-    if role == "follower" and not kept:  # a profile would keep the lesson for the next game
-        check_learning(make_speaker(players[0]), chosen.maps)
-    records, sessions = record or own_records(), list[Session]()
-    drawn = secrets.randbelow(10**9) if seed is None else seed
+    role: Role = "follower"
+    speaker: Annotated[str | None, Parameter(help=f"{SPEAKERS} Left out: bayes.")] = None
+    follower: Annotated[str | None, Parameter(help=f"When you give: {FOLLOWERS} Left out: standard.")] = None
+    profile: str | None = None
+    learn: Flag = False
+    seed: SeedOption | None = None
+    file: MapOption = None
+    record: Path | None = None
 
-    def new_session() -> Session:
-        sessions.append(Session(*players, chosen, drawn, len(sessions), pair, records, kept))
-        return sessions[-1]
 
+class Lobby:
+    """Checks a person's options at once, and then starts as many games with them as they like."""
+
+    def __init__(self, seating: Seating, settings: Settings) -> None:
+        from ...agents.registry import LEARN, check_learning
+        from ...game.record import PERSON
+        from ...lab.play.players import public_name, seat
+        from ...lab.play.profiles import Acquaintance, Profile
+
+        self.role, (self.settings, self.pair) = seating.role, choose_maps(settings, seating.file)
+        self.profile = None if seating.profile is None else Profile(seating.profile)
+        for name in ("speaker", "profile", "learn") if self.role == "giver" else ("follower",):
+            if getattr(seating, name):
+                raise MapTaskError(
+                    f"--{name} would do nothing when you are the {self.role}: leave it out, or change --role"
+                )
+        if PERSON in (seating.speaker, seating.follower):
+            raise MapTaskError(f"your partner has to be an agent, and {PERSON!r} is none")
+        speaker = (seating.speaker or "bayes") + LEARN * seating.learn
+        self.players = (PERSON, seating.follower or "standard") if self.role == "giver" else (speaker, PERSON)
+        self.wildlife = self.pair.wildlife if self.pair else self.settings.world == "wildlife"
+        if self.role == "giver" and self.wildlife:
+            raise MapTaskError("in wildlife only the speaker knows the species, so you cannot give: leave out --role")
+        agent, _ = seat(*self.players)
+        if self.profile:
+            Acquaintance(self.profile, public_name(speaker), agent, agent.memory(1))
+        else:  # a profile would keep the lesson for the next game
+            check_learning(getattr(agent, "speaker", agent), self.settings.maps)
+        self.seed = secrets.randbelow(10**9) if seating.seed is None else seating.seed
+        self.folder, self.records = seating.record or own_records(), list[Path]()
+
+    def warm_up(self) -> None:
+        from ...lab.play.warmup import warm_up
+
+        warm_up(self.players, self.settings, self.pair)
+
+    def new_session(self) -> Session:
+        from ...lab.play.session import Session
+
+        session = Session(
+            *self.players, self.settings, self.seed, len(self.records), self.pair, self.folder, self.profile
+        )
+        self.records += [session.recorder.path] if session.recorder else []
+        return session
+
+
+def play(*, seating: Annotated[Seating, FLAT] = Seating(), settings: Annotated[Quick, FLAT] = Quick()) -> None:
+    """Play in a window: draw the route that a speaker describes, or describe it to a follower."""
+    from ..window.loop import Window
+    from ..window.play import Game
+
+    lobby = Lobby(seating, settings)
     try:
-        open_window(role, wildlife, new_session, lambda: warm_up(players, chosen, pair))
+        with Window() as window:
+            window.run(Game(window, lobby.new_session, lobby.warm_up, lobby.role, lobby.wildlife).start)
     finally:
-        for session in sessions:
-            print(f"Recorded in {session.recorder and session.recorder.path}")
+        for path in lobby.records:
+            print(f"Recorded in {path}")
+
+
+def talk(
+    *,
+    seating: Annotated[Seating, FLAT] = Seating(),
+    as_json: JsonOption = False,
+    settings: Annotated[Quick, FLAT] = Quick(),
+) -> None:
+    """Play in a terminal, with no window. With --json, a program plays through standard input and output."""
+    from ..text.conversation import converse
+    from ..text.pipe import Pipe
+    from ..text.terminal import Terminal
+
+    lobby = Lobby(seating, settings)
+    front = Pipe() if as_json else Terminal()
+    with progress_bar("Getting ready", 1):
+        lobby.warm_up()
+    converse(lobby.new_session(), lobby.role, front)
+    warn(f"recorded in {lobby.records[0]}")
 
 
 def replay(
@@ -130,26 +182,28 @@ def replay(
         if differences:
             sys.exit(1)
     if not (export or verify):
-        from ..window.loop import Stage
+        from ..window.loop import Window
         from ..window.notices import Waiting
         from ..window.review import Review
         from ..window.viewer import Viewer
 
-        with Stage() as stage:
-            stage.run(Waiting(stage, lambda: Review(episode), lambda done: stage.show(Viewer(stage, done.result()))))
+        with Window() as window:
+            window.run(
+                Waiting(window, lambda: Review(episode), lambda done: window.show(Viewer(window, done.result())))
+            )
     return None
 
 
 def browse(folder: Path) -> None:
     from ...lab.annotation.archive import record_paths
     from ..window.browser import Browser
-    from ..window.loop import Stage
+    from ..window.loop import Window
 
     if not folder.exists():
         raise MapTaskError("no game has been recorded yet: play one with maptask play")
     paths = record_paths([folder])
-    with Stage() as stage:
-        stage.run(Browser(stage, paths))
+    with Window() as window:
+        window.run(Browser(window, paths))
 
 
 def export_game(episode: Episode, path: Path) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from ...game.errors import MapTaskError
-from ...game.files import unused, vacant, write_new
+from ...game.files import free_name, unused, write_new
 from ...game.lexicon import counted
 from ...game.settings import Settings, World
 from .terminal import (
@@ -43,7 +43,7 @@ def figure(estimate: object, measure: str) -> str:
 def plot_file(chosen: Path | None, stem: str, as_json: bool) -> Path | None:
     """Where to write a plot. With --json, there is one only on request."""
     if chosen is None:
-        return None if as_json else vacant(Path(f"{stem}.png"))
+        return None if as_json else free_name(Path(f"{stem}.png"))
     if chosen.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise MapTaskError(f"{chosen}: end the plot's name in .png, .svg or .pdf")
     return unused(chosen)

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from ...game.errors import MapTaskError, unknown
-from ...game.files import unused, vacant, write_new
+from ...game.files import free_name, unused, write_new
 from ...game.lexicon import counted
 from .terminal import JsonOption, print_json, print_table, progress_bar, warn
 
@@ -55,20 +55,20 @@ def study(
     if dry_run is not None:
         kept = folder / DESIGN if (folder / DESIGN).exists() else None
         return try_design(
-            vacant(folder.absolute().with_name(f"{folder.absolute().name}-dry-run")), design or kept, dry_run
+            free_name(folder.absolute().with_name(f"{folder.absolute().name}-dry-run")), design or kept, dry_run
         )
     if resume and not (folder / DESIGN).exists():
         raise MapTaskError(f"there is no study in {folder} to resume")
-    from ..window.loop import Stage
-    from ..window.study import Procedure
+    from ..window.loop import Window
+    from ..window.study import Station
 
-    with Stage() as stage:
+    with Window() as window:
         opened = Study(folder, design)
-        procedure = Procedure(stage, opened, opened.find(resume) if resume else None)
+        station = Station(window, opened, opened.find(resume) if resume else None)
         try:
-            stage.run(procedure.start)
+            window.run(station.start)
         finally:
-            if (who := procedure.participant) and opened.maps_done(who.name) < opened.design.all_maps:
+            if (who := station.procedure.participant) and opened.maps_done(who.name) < opened.design.all_maps:
                 print(f"{who.name} has not finished. To go on: maptask study {folder} --resume {who.name}")
             elif who:
                 print(f"{who.name} has finished. For the data: maptask export {folder}")
@@ -77,7 +77,6 @@ def study(
 
 def try_design(folder: Path, design: Path | None, participants: int) -> None:
     from ...game.record import skim_scores
-    from ...lab.play.rating import Standing
     from ...lab.study.dry_run import MOST, dry_run
     from ...lab.study.folder import Study
 
@@ -85,7 +84,7 @@ def try_design(folder: Path, design: Path | None, participants: int) -> None:
         raise MapTaskError(f"a dry run has from 1 to {MOST:,} participants, not {participants}")
     trial = Study(folder, design, simulated=True)
     with progress_bar("Simulating", participants) as progress:
-        dry_run(trial, participants, progress)
+        dry_run(trial, participants, progress, warn)
     rows = []
     for number, name in enumerate(trial.pseudonyms()[:16]):
         blocks = [each for each in trial.design.blocks(number) if not each.practice]
@@ -96,10 +95,8 @@ def try_design(folder: Path, design: Path | None, participants: int) -> None:
             )
             for block in blocks
         )
-        standing = Standing.of(scores)
-        rows.append(
-            (name, blocks[0].role, maps, str(sum(each.turns for each in scores)), f"{standing.hit / standing.legs:.0%}")
-        )
+        hit = f"{sum(each.hit for each in scores) / sum(each.legs for each in scores):.0%}" if scores else ""
+        rows.append((name, blocks[0].role, maps, str(sum(each.turns for each in scores)), hit))
     note = f"+ mixed, ~ disorderly ink, | the roles swap. Now try: maptask export {folder.name}"
     print_table(
         f"Simulated participants, in {folder.name}", ("", "starts as", "maps", "exchanges", "legs hit"), rows, note
@@ -132,10 +129,10 @@ def export(
     """
     from ...lab.export.export import export as write
 
-    sheet, players = read_sources(sources, corrections)
-    out = out or vacant(Path("export"))
+    table, players = read_sources(sources, corrections)
+    out = out or free_name(Path("export"))
     with progress_bar("Exporting", len(players)) as progress:
-        counts = write(players, out, format_, sheet, warn, progress)
+        counts = write(players, out, format_, table, warn, progress)
     written = ", ".join(counted(count, name.removesuffix("s")) for name, count in counts.items())
     print(f"Wrote {written} to {out}. Open {out / 'report.html'}")
 
@@ -166,10 +163,10 @@ def fit(
         raise unknown("model", name, MODELS)
     if out and unused(out).suffix not in (".csv", ".parquet"):
         raise MapTaskError(f"{out}: end the name in .csv or .parquet")
-    sheet, players = read_sources(sources, corrections)
+    table, players = read_sources(sources, corrections)
     work, rows = partial(fit_player, models=[*dict.fromkeys(models or MODELS)]), list[dict]()
     with progress_bar("Fitting", len(players)) as progress:
-        for name, fits in for_each_player(work, players, sheet, warn):
+        for name, fits in for_each_player(work, players, table, warn):
             rows += [{"participant": name, "rank": rank} | asdict(each) for rank, each in enumerate(fits or (), 1)]
             progress(1)
     if not rows:

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -59,7 +59,8 @@ def progress_bar(title: str, total: int, absolute: bool = False) -> Iterator[Cal
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False) as bar:
         task = bar.add_task(title, total=total)
-        with on_compiling(lambda busy: bar.update(task, description="Compiling, this once" if busy else title)):
+        compiling = on_compiling(lambda busy: bar.update(task, description="Compiling, this once" if busy else title))
+        with compiling, redirect_stdout(sys.stderr):  # what a user's agent prints must not spoil --json
             yield lambda amount: bar.update(task, completed=amount) if absolute else bar.advance(task, amount)
 
 

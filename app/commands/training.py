@@ -10,8 +10,9 @@ from cyclopts import Parameter
 
 from ...game.errors import MapTaskError, blaming, unknown
 from ...game.files import unused, write_new
+from ...game.record import PERSON
 from ...lab.support.toml import read_toml
-from ...lab.training.config import Knobs, Recipe
+from ...lab.training.config import RunConfig, TrainingOptions
 from .terminal import FLAT, JsonOption, SeedOption, own_records, print_json, print_table, progress_bar, warn
 
 
@@ -20,7 +21,7 @@ def train(
     out: Path | None = None,
     resume: Annotated[list[Path] | None, Parameter(consume_multiple=(0, 1))] = None,
     config: Path | None = None,
-    knobs: Annotated[Knobs, FLAT] = Knobs(),
+    knobs: Annotated[TrainingOptions, FLAT] = TrainingOptions(),
 ) -> None:
     """Train an agent with PPO, with no display.
 
@@ -37,12 +38,12 @@ def train(
     from ...lab.training.train import check_device
     from ...lab.training.train import train as train_run
 
-    given: dict[str, Any] = (read_toml(config, Recipe.model_fields) if config else {}) | knobs.model_dump(
+    given: dict[str, Any] = (read_toml(config, RunConfig.model_fields) if config else {}) | knobs.model_dump(
         exclude_unset=True
     )
     if resume is None:
         with blaming(config or "settings"):
-            recipe = Recipe(**given)
+            recipe = RunConfig(**given)
         check_device(recipe.device)
         run = Run.create(out or Path("runs", f"{recipe.role}-{datetime.now():%Y%m%d-%H%M%S}"), recipe)
     elif len(folders := {*resume, out} - {None}) == 1:
@@ -53,12 +54,12 @@ def train(
     if run.curve.exists():
         print(f"{folder} has already finished.")
     else:
-        print(f"Training the {run.recipe.role} in {folder}. If it is stopped, go on with --resume {folder}", flush=True)
-    with progress_bar("Training", run.recipe.updates, absolute=True) as progress:
+        print(f"Training the {run.config.role} in {folder}. If it is stopped, go on with --resume {folder}", flush=True)
+    with progress_bar("Training", run.config.updates, absolute=True) as progress:
         baseline = train_run(run, progress)
     cost = run.results()["cost_per_leg"]
     print(f"Cost per leg on unseen maps: {cost:.3f}, against {baseline:.3f} for {run.baseline}.")
-    seat = "--speaker" if run.recipe.role == "giver" else "--role giver --follower"
+    seat = "--speaker" if run.config.role == "giver" else "--role giver --follower"
     print(f"Try it: maptask play {seat} {folder}")
 
 
@@ -118,7 +119,6 @@ def style(*sources: Path, out: Path | None = None) -> None:
     from ...agents.speakers.style import Style, rules
     from ...lab.annotation.archive import by_player, for_each_player, record_paths
     from ...lab.fitting.imitate import givers_choices, imitate
-    from ...lab.play.session import PERSON
 
     if out and out.suffix.lower() != ".json":
         raise MapTaskError(f"{out}: end a style's name in .json")

@@ -27,7 +27,7 @@ class BeliefPanel:
         self.reason = ""
 
     def follow(self, turns: Sequence[TurnEvent], discreet: bool = False) -> None:
-        """If `discreet`, the heat map waits for a leg to end: a new blot on it would give the landmark away."""
+        """Show the beliefs after those turns. If `discreet`, the ink waits for a leg's end, to give no hint."""
         self.beliefs = turns[-1].beliefs if turns else None
         self.changes, self.reason = last_change(turns)
         closed = [turn for turn in turns if not discreet or has_kind(turn.acts, "okay")]
@@ -40,7 +40,7 @@ class BeliefPanel:
             self.shown[name] = shown + min(1, EASING * seconds) * (value - shown)
 
     def draw_bars(self, canvas: Canvas, left: float, top: float, width: float, row: float = ROW) -> float:
-        """Returns where they end."""
+        """Draw a bar for each feature, and return where they end."""
         if not self.beliefs:
             return top + canvas.put(canvas.text("This speaker keeps no beliefs.", 15, MUTED, width=width), left, top)
         top += 6 + canvas.put(canvas.text(f"{self.beliefs.measure.capitalize()} of each feature", 13, MUTED), left, top)

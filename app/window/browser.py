@@ -9,10 +9,10 @@ import pygame
 from ...game.drawing.style import INK, MISS, MUTED, TEXT, WHITE
 from ...game.errors import MapTaskError, blaming
 from ...game.record import Episode, Header, skim_scores
-from ...lab.play.rating import Standing
+from ...lab.play.rating import Rating
 from ...lab.play.replay import verify
 from .canvas import Canvas
-from .loop import Screen, Stage
+from .loop import Screen, Window
 from .notices import Waiting
 from .review import Review
 from .viewer import Viewer
@@ -28,7 +28,7 @@ def summary(path: Path) -> tuple[str, ...]:
     except OSError, ValueError:
         return "(damaged)", path.name[:34]
     name = f"{header.study.participant}, {path.stem}" if header.study else path.stem
-    hit = "{0.hit} of {0.legs}".format(Standing.of(scores)) if scores else ""
+    hit = "{0.hit} of {0.legs}".format(Rating.of(scores)) if scores else ""
     when, maps = f"{header.started.astimezone():%Y-%m-%d %H:%M}", f"{len(scores)} of {header.settings.maps}"
     return when, name[:34], header.speaker[:24], header.follower[:24], maps, hit
 
@@ -41,14 +41,14 @@ def load(path: Path) -> Review:
 
 
 class Browser(Screen):
-    """Only the rows that show are read."""
+    """The screen that lists records. Only those in the rows that show are read."""
 
-    def __init__(self, stage: Stage, paths: list[Path]) -> None:
-        super().__init__(stage)
+    def __init__(self, window: Window, paths: list[Path]) -> None:
+        super().__init__(window)
         self.paths, self.chosen, self.fault = sorted(paths, key=lambda path: -path.lstat().st_mtime), 0, ""
 
     def build(self, canvas: Canvas) -> None:
-        button = self.stage.button
+        button = self.window.button
         button("Watch (Enter)", (20, 662, 160, 42), self.watch, pygame.K_RETURN, main=True)
         button("Newer", (1070, 662, 90, 42), partial(self.move, -ROWS), pygame.K_PAGEUP)
         button("Older", (1170, 662, 90, 42), partial(self.move, ROWS), pygame.K_PAGEDOWN)
@@ -57,14 +57,14 @@ class Browser(Screen):
         self.chosen, self.fault = min(max(self.chosen + rows, 0), len(self.paths) - 1), ""
 
     def watch(self) -> None:
-        self.stage.show(Waiting(self.stage, partial(load, self.paths[self.chosen]), self.opened))
+        self.window.show(Waiting(self.window, partial(load, self.paths[self.chosen]), self.opened))
 
     def opened(self, loaded: Future[Review]) -> None:
         try:
-            self.stage.show(Viewer(self.stage, loaded.result(), partial(self.stage.show, self)))
+            self.window.show(Viewer(self.window, loaded.result(), partial(self.window.show, self)))
         except (MapTaskError, OSError) as error:
             self.fault = str(error)
-            self.stage.show(self)
+            self.window.show(self)
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYDOWN and event.key in (pygame.K_UP, pygame.K_DOWN):
@@ -72,7 +72,7 @@ class Browser(Screen):
         elif event.type == pygame.MOUSEWHEEL:
             self.move(-event.y)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            canvas, first = self.stage.canvas, self.chosen // ROWS * ROWS
+            canvas, first = self.window.canvas, self.chosen // ROWS * ROWS
             row = int((canvas.locate(event.pos).y - TOP) // ROW)
             if 0 <= row < min(ROWS, len(self.paths) - first):
                 self.chosen = first + row

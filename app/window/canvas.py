@@ -16,7 +16,7 @@ EDGE = blend(BACKDROP, ROUTE, 0.16)
 
 @lru_cache(maxsize=256)
 def lettering(text: str, pixels: int, colour: RGB, bold: bool, wrap: int) -> pygame.Surface:
-    """Small letters are set large and shrunk, or rounding spaces them unevenly."""
+    """Text as a picture. Small letters are set large and shrunk, or rounding spaces them unevenly."""
     fine = 2 if pixels < 30 else 1
     picture = font(fine * pixels, bold).render(text[:1000], True, colour, None, fine * wrap)
     picture.scroll(0, fine * pixels // 14, pygame.SCROLL_ERASE)  # Lato's lines sit high in their boxes
@@ -63,7 +63,7 @@ class Canvas:
         return lettering(text, self.pixels(size), colour, bold, round(width * self.unit))
 
     def put(self, picture: pygame.Surface, x: float, y: float, anchor: str = "topleft") -> float:
-        """Returns the picture's height in points."""
+        """Draw a picture at a point, and return its height in points."""
         self.surface.blit(picture, picture.get_rect(**{anchor: self.at(x, y)}))
         return picture.height / self.unit
 

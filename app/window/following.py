@@ -12,10 +12,11 @@ from ...game.arrays.geometry import to_pairs
 from ...game.drawing.style import MUTED, PEN, TEXT
 from ...game.english import say
 from ...game.maps import Landmark
+from ...game.parser import understand
 from ...lab.play.session import Session
 from .beliefs import BeliefPanel
 from .canvas import Canvas
-from .loop import Screen, Stage
+from .loop import Screen, Window
 from .notes import FieldNotes
 from .pen import ARROWS, Pad, tab_from
 from .transcript import draw_transcript, scroll
@@ -53,10 +54,10 @@ def enable(button: UIButton, usable: bool) -> None:
 
 
 class Following(Screen):
-    """With a `panel` of None there is no way to open it."""
+    """The follower's screen. `panel` says whether the beliefs show at first; with None they never can."""
 
-    def __init__(self, stage: Stage, session: Session, then: Callable[[], None], panel: bool | None = True) -> None:
-        super().__init__(stage)
+    def __init__(self, window: Window, session: Session, then: Callable[[], None], panel: bool | None = True) -> None:
+        super().__init__(window)
         self.session, self.then, self.panel_open = session, then, panel
         self.pad, self.panel = Pad(session.current.pair), BeliefPanel()
         self.noted: list[Act] = []  # remarks that wait for the next acknowledgement
@@ -65,15 +66,15 @@ class Following(Screen):
         self.listen()
 
     def listen(self) -> None:
-        if not self.session.waiting:
-            self.session.give()
+        self.session.play_agents()
+        self.view = self.session.view("follower")
         self.panel.follow(self.session.current.turns, discreet=True)
-        self.notes = FieldNotes(self.session) if self.pad.pair.wildlife else None
+        self.notes = FieldNotes(self.session, self.view) if self.pad.pair.wildlife else None
 
     def build(self, canvas: Canvas) -> None:
         shift = 0 if self.panel_open or self.notes else (PANEL + 20) / 2
         self.pad.build(canvas, (20 + shift, 20, 492, 680))
-        self.left, half, button = 530 + shift, (COLUMN - 10) / 2, self.stage.button
+        self.left, half, button = 530 + shift, (COLUMN - 10) / 2, self.window.button
         self.name_button = None
         for i, (words, act) in enumerate(REPLIES.items()):
             box = self.left + i % 2 * (half + 10), 514 + i // 2 * 48, half, 40
@@ -86,7 +87,7 @@ class Following(Screen):
         words = "Hide beliefs (F1)" if self.panel_open else "Show beliefs (F1)"
         if self.panel_open is not None and not self.notes:
             button(words, (self.left + COLUMN - 150, 20, 150, 32), self.toggle_panel, pygame.K_F1)
-        self.entry = self.stage.entry((self.left, 464, COLUMN, 42), "Or just start typing a reply")
+        self.entry = self.window.entry((self.left, 464, COLUMN, 42), "Or just start typing a reply")
         self.menu: list[UIButton] = []
         self.chosen: int | None = None
 
@@ -96,12 +97,12 @@ class Following(Screen):
 
     def toggle_panel(self) -> None:
         self.panel_open = not self.panel_open
-        self.stage.show(self)
+        self.window.show(self)
 
     def reply(self, acts: list[Act], stroke: list[complex], text: str | None = None) -> None:
         self.choose(None)
-        self.session.answer(acts, to_pairs(stroke), text)
-        if self.session.over:
+        self.session.submit("follower", text, acts, to_pairs(stroke))
+        if not self.session.to_move:
             return self.then()
         self.pad.settle(self.session.line)
         self.noted, self.scrolled = [], 0
@@ -119,26 +120,26 @@ class Following(Screen):
             self.reply([*others, act], [])
 
     def send(self, text: str) -> None:
-        """A typed reply does what the buttons would."""
+        """Send a typed reply, with the stroke in hand if it acknowledges."""
         self.entry.set_text("")
         self.entry.unfocus()
         if text:
-            acts = self.session.understand(text, "follower")
+            acts = understand(text, self.view, self.session.games.lexicon)
             okay = has_kind(acts, "okay")
             self.reply(acts, self.pad.lift() if okay else [], text)
 
     def undo(self) -> None:
         if self.pad.stroke:
             self.pad.lift()
-        elif self.session.agreed:
+        elif self.view.agreed:
             self.reply([Act(kind="undo")], [])
 
     def choose(self, landmark: int | None) -> None:
         """Offer what can be said of a landmark, or with None put the offer away."""
-        self.stage.remove(self.menu)
+        self.window.remove(self.menu)
         self.chosen, self.menu = landmark, []
         if landmark is not None:
-            pad, canvas = self.pad, self.stage.canvas
+            pad, canvas = self.pad, self.window.canvas
             below = pad.spots[landmark] * pad.scale + 1.35j * pad.pair.radius * pad.scale
             x, y = canvas.locate(pygame.Vector2(below.real, below.imag) + pad.area.topleft)
             acts = remarks_on(pad.pair.seen_by_follower[landmark])
@@ -148,7 +149,7 @@ class Following(Screen):
             for i, act in enumerate(acts):
                 width = max(170, 40 + canvas.text(label(act), 15).width / canvas.unit + 20)
                 box, key = (max(4, x - width / 2), y + 38 * i, width, 36), pygame.K_1 + i
-                self.menu.append(self.stage.button(f"{label(act)} ({chr(key)})", box, partial(self.remark, act), key))
+                self.menu.append(self.window.button(f"{label(act)} ({chr(key)})", box, partial(self.remark, act), key))
 
     def handle(self, event: pygame.Event) -> None:
         self.scrolled = scroll(self.scrolled, event, self.session.current.turns)
@@ -186,7 +187,7 @@ class Following(Screen):
 
     def update(self, seconds: float) -> bool:
         self.panel.update(seconds)
-        enable(self.undo_button, bool(self.session.agreed or self.pad.stroke))
+        enable(self.undo_button, bool(self.view.agreed or self.pad.stroke))
         if self.name_button and self.notes:
             enable(self.name_button, self.notes.question is not None)
             self.name_button.set_text(f"{self.notes.label} (F4)")

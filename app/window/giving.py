@@ -12,10 +12,11 @@ from ...game.drawing.lines import draw_dot, draw_line, draw_ring
 from ...game.drawing.page import draw_page
 from ...game.drawing.style import HIT, INK, MUTED, PEN, TEXT, WHITE
 from ...game.english import say
+from ...game.parser import understand
 from ...lab.annotation.mentions import asked_about
 from ...lab.play.session import Session
 from .canvas import Canvas
-from .loop import Screen, Stage
+from .loop import Screen, Window
 from .pen import tab_from
 from .transcript import draw_transcript, scroll
 
@@ -34,18 +35,18 @@ LEFT, COLUMN, PANEL = 530, 430, 980
 
 
 class Giving(Screen):
-    """With a `panel` of None, nothing of the follower's can be shown. With `ask_meant`, a line is sent only once the
-    landmarks that it is about have been clicked."""
+    """The giver's screen. With a `panel` of None, nothing of the follower's can be shown. With `ask_meant`, a line is
+    sent only once the landmarks that it is about have been clicked."""
 
     def __init__(
         self,
-        stage: Stage,
+        window: Window,
         session: Session,
         then: Callable[[], None],
         panel: bool | None = False,
         ask_meant: bool = False,
     ) -> None:
-        super().__init__(stage)
+        super().__init__(window)
         self.session, self.then, self.panel_open, self.ask_meant = session, then, panel, ask_meant
         self.practice, self.scrolled = False, 0
         self.spots = to_points([each.at for each in session.current.pair.giver])
@@ -54,10 +55,10 @@ class Giving(Screen):
         self.last_meant = complex(*session.current.pair.start)
 
     def build(self, canvas: Canvas) -> None:
-        pair, button = self.session.current.pair, self.stage.button
+        pair, button = self.session.current.pair, self.window.button
         self.area, self.scale = canvas.fit(pair.size, (20, 20, 492, 680))
         self.clean = draw_page(pair, "giver", self.scale)
-        self.entry = self.stage.entry((LEFT, 654, COLUMN, 46), "Type, and press Enter")
+        self.entry = self.window.entry((LEFT, 654, COLUMN, 46), "Type, and press Enter")
         if self.panel_open is not None:
             words = f"{'Hide' if self.panel_open else 'Show'} what it understood (F1)"
             button(words, (PANEL, 606, 280, 42), lambda: self.toggle("panel_open"), pygame.K_F1)
@@ -67,7 +68,7 @@ class Giving(Screen):
 
     def toggle(self, switch: str) -> None:
         setattr(self, switch, not getattr(self, switch))
-        self.stage.show(self)
+        self.window.show(self)
 
     def redraw(self) -> None:
         turns, self.page = self.session.current.turns, self.clean.copy()
@@ -84,14 +85,14 @@ class Giving(Screen):
             self.entry.show()
             self.entry.focus()
 
-    def go_on(self, skip: bool = False) -> None:
+    def send(self, skip: bool = False) -> None:
         """Send the line, unless more is to be asked about it."""
         self.pointed = None
         if skip or len(self.meant) == len(self.described):
-            self.session.give(self.unsent, self.meant)
-            self.session.answer()
+            self.session.submit("giver", self.unsent, meant=self.meant)
+            self.session.play_agents()
             self.unsent, self.meant, self.scrolled = "", [], 0
-        self.then() if self.session.over else self.redraw()
+        self.redraw() if self.session.to_move else self.then()
 
     def point(self, event: pygame.Event) -> None:
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
@@ -103,12 +104,12 @@ class Giving(Screen):
         elif event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
             self.pick(self.pointed)
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
-            self.go_on(skip=True)
+            self.send(skip=True)
 
     def pick(self, landmark: int | None) -> None:
         if landmark is not None:
             self.meant, self.last_meant = [*self.meant, landmark], self.spots[landmark]
-            self.go_on()
+            self.send()
 
     def handle(self, event: pygame.Event) -> None:
         self.scrolled = scroll(self.scrolled, event, self.session.current.turns)
@@ -117,8 +118,11 @@ class Giving(Screen):
         elif event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED and event.text.strip():
             self.entry.set_text("")
             self.unsent = event.text.strip()
-            self.described = asked_about(self.session.understand(self.unsent, "giver")) if self.ask_meant else []
-            self.go_on()
+            if self.ask_meant:
+                self.described = asked_about(
+                    understand(self.unsent, self.session.view("giver"), self.session.games.lexicon)
+                )
+            self.send()
 
     def update(self, seconds: float) -> bool:
         if not (self.entry.is_focused or self.unsent):

@@ -25,13 +25,13 @@ SAME_KEYS = {pygame.K_KP_ENTER: pygame.K_RETURN} | {pygame.K_KP_1 + i: pygame.K_
 
 
 def shortcut_key(event: pygame.Event) -> int:
-    """A key whose own character is no Latin letter or digit counts as the one in its place on an American keyboard."""
+    """The key for shortcuts. One that is no Latin letter or digit counts as the US key in its place."""
     key, place = SAME_KEYS.get(event.key, event.key), event.dict.get("scancode", 0) - pygame.KSCAN_A
     return ord(PLACES[place]) if 0 <= place < len(PLACES) and key not in map(ord, PLACES) else key
 
 
 def in_background(work: Callable[[], object]) -> Future:
-    """An executor's thread would keep the process alive after the window closes."""
+    """Run work on a daemon thread, as an executor's would keep the process alive after the window closes."""
     future: Future = Future()
 
     def run() -> None:
@@ -45,8 +45,8 @@ def in_background(work: Callable[[], object]) -> Future:
 
 
 class Screen(ABC):
-    def __init__(self, stage: Stage) -> None:
-        self.stage = stage
+    def __init__(self, window: Window) -> None:
+        self.window = window
 
     @abstractmethod
     def build(self, canvas: Canvas) -> None:
@@ -56,14 +56,14 @@ class Screen(ABC):
     def draw(self, canvas: Canvas) -> None: ...
 
     def handle(self, event: pygame.Event) -> None:  # noqa: B027
-        """An event that no widget or shortcut took."""
+        """React to an event that no widget or shortcut took."""
 
     def update(self, seconds: float) -> bool:
-        """Returns whether anything is moving."""
+        """Let time pass, and return whether anything is moving."""
         return False
 
 
-class Stage:
+class Window:
     screen: Screen
 
     def __init__(self, size: tuple[int, int] | None = None) -> None:
@@ -73,8 +73,8 @@ class Stage:
         zoom = min(1.0, desktop[0] / WIDTH, desktop[1] / HEIGHT)
         zoom = max(zoom, 0.8 * min(desktop[0] / WIDTH, desktop[1] / HEIGHT))
         size = size or (round(WIDTH * zoom), round(HEIGHT * zoom))
-        self.window = pygame.Window("maptask", size, resizable=True, allow_high_dpi=True)
-        self.window.set_icon(sprite({"category": "birds", "kind": "owl", "colour": "orange"}, 32))
+        self.native = pygame.Window("maptask", size, resizable=True, allow_high_dpi=True)
+        self.native.set_icon(sprite({"category": "birds", "kind": "owl", "colour": "orange"}, 32))
         self.size, self.running, self.idle, self.shortcut = (0, 0), True, 0.0, False
         self.actions: dict[UIButton, Action] = {}
         self.keys: dict[int, list[UIButton]] = {}
@@ -84,16 +84,16 @@ class Stage:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.window.destroy()
+        self.native.destroy()
         close_display()
 
     def in_pixels(self, point: tuple[float, float]) -> tuple[float, float]:
-        """On a high-DPI screen the mouse is placed in points, of which each is several pixels."""
-        density = self.size[0] / self.window.size[0]
+        """Convert a mouse position to pixels. On a high-DPI screen it comes in points, of several pixels each."""
+        density = self.size[0] / self.native.size[0]
         return point[0] * density, point[1] * density
 
     def show(self, screen: Screen) -> None:
-        surface = self.window.get_surface()
+        surface = self.native.get_surface()
         draft = self.typing if self.typing and screen is self.screen else None
         text, focused = (draft.get_text(), draft.is_focused) if draft else ("", False)
         self.screen, self.canvas, self.idle = screen, Canvas(surface), 0.0
@@ -112,7 +112,7 @@ class Stage:
     def button(
         self, label: str, box: Box, action: Action, *keys: int, main: bool = False, chosen: bool = False
     ) -> UIButton:
-        """Of the buttons that share a key, the newest takes it."""
+        """Add a button, which any of the `keys` also presses. Of the buttons that share a key, the newest takes it."""
         button = UIButton(
             self.canvas.rect(box), label, self.manager, object_id="#main" if main else "#chosen" if chosen else None
         )
@@ -122,7 +122,7 @@ class Stage:
         return button
 
     def entry(self, box: Box, hint: str) -> UITextEntryLine:
-        """While it has the focus, letters and Enter go to it and are no shortcuts."""
+        """Add the screen's text box. While it has the focus, letters and Enter go to it and are no shortcuts."""
         self.typing = UITextEntryLine(self.canvas.rect(box), self.manager)
         self.hint = self.canvas.text(hint, 17, blend(MUTED, WHITE, 0.25))
         self.typing.set_text_length_limit(LONGEST_TYPED)
@@ -160,13 +160,13 @@ class Stage:
             self.screen.handle(pygame.Event(event.type, event.dict | placed))
 
     def draw_hint(self) -> None:
-        """pygame_gui's own looks like typed text, and goes when the box has the focus."""
+        """Draw the empty box's hint. pygame_gui's own looks like typed text, and goes when the box has the focus."""
         if self.typing and self.typing.visible and not self.typing.get_text():
             x, y = self.canvas.locate(self.typing.rect.midleft)
             self.canvas.put(self.hint, x + 16, y, "midleft")
 
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> None:
-        if self.window.get_surface().size != self.size:
+        if self.native.get_surface().size != self.size:
             self.show(self.screen)
         self.idle += seconds
         for event in events:
@@ -178,7 +178,7 @@ class Stage:
             self.screen.draw(self.canvas)
             self.manager.draw_ui(self.canvas.surface)
             self.draw_hint()
-            self.window.flip()
+            self.native.flip()
 
     def run(self, screen: Screen) -> None:
         self.show(screen)

@@ -7,16 +7,17 @@ from ...game.drawing.page import picture_of
 from ...game.drawing.style import MUTED, PAPER, PEN, TEXT
 from ...game.lexicon import BIRD_NAMES
 from ...game.maps import Landmark
+from ...game.view import View
 from ...game.wildlife.guide import with_article
 from ...lab.play.session import Session
 from .canvas import Box, Canvas
 
 
 class FieldNotes:
-    """`named` are the species in the instruction that stands. Their notes come first."""
+    """What has been said of each species. Those `named` in the pending instruction come first."""
 
-    def __init__(self, session: Session) -> None:
-        kinds = (each.attributes.get("kind") for head in session.standing for each in head.chain)
+    def __init__(self, session: Session, view: View) -> None:
+        kinds = (each.attributes.get("kind") for head in view.pending for each in head.chain)
         self.said, self.named = dict[str, dict[int, str]](), [str(kind) for kind in kinds if kind in BIRD_NAMES]
         for turn in (turn for played in session.episode.maps for turn in played.turns[::2]):
             if (act := turn.acts[-1]).kind == "define":
@@ -25,7 +26,7 @@ class FieldNotes:
 
     @cached_property
     def question(self) -> Act | None:
-        """About the species that the player has heard least of."""
+        """The question to offer: about the named species that the player has heard least of."""
         species = min(self.named, key=lambda name: len(self.said.get(name, {})), default=None)
         return Act(kind="what_is", species=species, part=int(species in self.said)) if species else None
 

@@ -13,7 +13,7 @@ from ...game.drawing.style import MISS, MUTED, PAPER, TEXT
 from ...game.english import name
 from ...game.lexicon import Attributes
 from .canvas import Canvas
-from .loop import Action, Screen, Stage, in_background
+from .loop import Action, Screen, Window, in_background
 
 COMPILING = "Each part of the game compiles when it is first used, for up to a minute."
 # How to name a landmark, by its critical feature.
@@ -32,15 +32,15 @@ class Option(NamedTuple):
 
 
 class Notice(Screen):
-    """Only an option that Enter takes stands out, so that consent is not nudged."""
+    """A page of text with buttons. Only the one that Enter takes stands out, so that consent is not nudged."""
 
-    def __init__(self, stage: Stage, title: str, text: str, *options: Option) -> None:
-        super().__init__(stage)
+    def __init__(self, window: Window, title: str, text: str, *options: Option) -> None:
+        super().__init__(window)
         self.title, self.options = title, options
         self.paragraphs: Sequence[str] = [" ".join(each.split()) for each in re.split(r"\n\s*\n", text.strip())]
 
     def build(self, canvas: Canvas) -> None:
-        """The letters are as large as will fit."""
+        """Set the text as large as will fit."""
         for size in range(22, 7, -1):
             self.lines = [canvas.text(each, size, TEXT, False, 760) for each in self.paragraphs]
             self.height = sum(each.height / canvas.unit + 16 for each in self.lines)
@@ -49,7 +49,7 @@ class Notice(Screen):
         self.top, width = max(30, (540 - self.height) / 2 - 30), min(280, 1240 / (len(self.options) or 1))
         for i, (label, action, key) in enumerate(self.options):
             box = 646 + width * (i - len(self.options) / 2), min(656, self.top + self.height + 140), width - 12, 50
-            self.stage.button(label, box, action, key, main=key == pygame.K_RETURN)
+            self.window.button(label, box, action, key, main=key == pygame.K_RETURN)
 
     def draw(self, canvas: Canvas) -> None:
         canvas.card((220, self.top, 840, self.height + 112))
@@ -60,10 +60,10 @@ class Notice(Screen):
 
 
 class Waiting(Notice):
-    """`then` is handed the finished work. The notice shows only if that takes a while."""
+    """A screen that runs `work` in the background and hands it to `then`. It shows only if that takes a while."""
 
-    def __init__(self, stage: Stage, work: Action, then: Callable[[Future], object]) -> None:
-        super().__init__(stage, "Getting ready", COMPILING)
+    def __init__(self, window: Window, work: Action, then: Callable[[Future], object]) -> None:
+        super().__init__(window, "Getting ready", COMPILING)
         self.ready, self.then, self.waited = in_background(work), then, 0.0
 
     def update(self, seconds: float) -> bool:
@@ -79,15 +79,15 @@ class Waiting(Notice):
 
 
 class Naming(Screen):
-    """After a wrong try, the name is given to copy."""
+    """The screen that asks for a landmark's name. After a wrong try, it gives the name to copy."""
 
-    def __init__(self, stage: Stage, title: str, shown: Attributes, tries: int, then: Callable[[str], None]) -> None:
-        super().__init__(stage)
+    def __init__(self, window: Window, title: str, shown: Attributes, tries: int, then: Callable[[str], None]) -> None:
+        super().__init__(window)
         self.title, self.shown, self.tries, self.then = title, shown, tries, then
 
     def build(self, canvas: Canvas) -> None:
         self.picture = sprite(self.shown, canvas.pixels(100))
-        self.entry = self.stage.entry((440, 540, 400, 48), "Type, and press Enter")
+        self.entry = self.window.entry((440, 540, 400, 48), "Type, and press Enter")
         self.entry.focus()
 
     def handle(self, event: pygame.Event) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 import pygame
 
 from ...game.arrays.geometry import to_points
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.drawing.lines import draw_dot, draw_line, draw_ring
 from ...game.drawing.page import draw_page
 from ...game.drawing.style import PEN, WHITE
@@ -18,13 +18,13 @@ REPEAT_DELAY = 0.15  # seconds
 
 
 def tab_from(origin: complex, spots: Array, current: int | None, event: pygame.Event) -> int:
-    """Tab goes through the landmarks from the origin outward, and with Shift comes back."""
+    """The landmark that Tab goes to next: from the origin outward, or with Shift back."""
     order, step = np.abs(spots - origin).argsort(stable=True).tolist(), -1 if event.mod & pygame.KMOD_SHIFT else 1
     return order[0 if current is None else (order.index(current) + step) % len(order)]
 
 
 class Pad:
-    """`stroke` is what has been drawn since the last reply. It goes on from the end of `line`."""
+    """The follower's page, with the rules' `line` and the `stroke` that has been drawn since the last reply."""
 
     def __init__(self, pair: MapPair) -> None:
         self.pair, self.line = pair, to_points([pair.start])

@@ -6,18 +6,17 @@ import numpy as np
 import pygame
 
 from ...game.arrays.geometry import to_pairs
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.drawing.lines import draw_line
 from ...game.drawing.picture import draw_mark, draw_result
 from ...game.drawing.style import BACKDROP, COLOURS, HIT, MUTED, PEN, RGB, ROUTE, TEXT, WHITE, blend
-from ...game.record import Episode, PlayedMap
+from ...game.record import PERSON, Episode, PlayedMap
 from ...game.settings import ROLES
-from ...lab.play.rating import STARS, Standing
-from ...lab.play.session import PERSON
+from ...lab.play.rating import STARS, Rating
 from ...lab.review.explain import lessons
 from .beliefs import BeliefPanel
 from .canvas import Canvas
-from .loop import Screen, Stage
+from .loop import Screen, Window
 
 STAR = np.exp(2j * np.pi * np.arange(10) / 10) * -1j * np.tile([1, 0.48], 5)
 
@@ -33,8 +32,8 @@ def draw_stars(canvas: Canvas, x: float, y: float, size: float, earned: int) -> 
 class Reveal(Screen):
     """Both maps, with both routes."""
 
-    def __init__(self, stage: Stage, played: PlayedMap, line: Array, onward: str, then: Callable[[], None]) -> None:
-        super().__init__(stage)
+    def __init__(self, window: Window, played: PlayedMap, line: Array, onward: str, then: Callable[[], None]) -> None:
+        super().__init__(window)
         assert played.score is not None
         self.pair, self.score, self.line, self.onward, self.then = played.pair, played.score, line.copy(), onward, then
 
@@ -45,15 +44,15 @@ class Reveal(Screen):
             for role, (area, scale) in zip(ROLES, places, strict=True)
         ]
         words = f"{self.onward} (Enter)"
-        self.stage.button(words, (1010, 632, 230, 48), self.then, pygame.K_RETURN, pygame.K_SPACE, main=True)
+        self.window.button(words, (1010, 632, 230, 48), self.then, pygame.K_RETURN, pygame.K_SPACE, main=True)
 
     def draw(self, canvas: Canvas) -> None:
         for i, title in enumerate(("The giver’s map", "The follower’s map")):
             canvas.put(canvas.text(title, 20, TEXT, True), 254 + 484 * i, 30, "center")
             canvas.page(*self.pages[i])
         canvas.card((990, 52, 270, 648))
-        score, standing = self.score, Standing.of([self.score])
-        draw_stars(canvas, 1125, 108, 30, standing.stars)
+        score, rating = self.score, Rating.of([self.score])
+        draw_stars(canvas, 1125, 108, 30, rating.stars)
         for i, needed in enumerate(STARS):
             canvas.put(canvas.text(f"{needed:.0%}", 13, MUTED), 1059 + 66 * i, 150, "center")
         canvas.put(canvas.text(f"{score.hit} of {score.legs}", 46, TEXT, True), 1125, 200, "center")
@@ -78,31 +77,29 @@ class Reveal(Screen):
 
 
 class Ending(Screen):
-    def __init__(self, stage: Stage, episode: Episode, best: Standing | None, again: Callable[[], None]) -> None:
-        super().__init__(stage)
+    def __init__(self, window: Window, episode: Episode, best: Rating | None, again: Callable[[], None]) -> None:
+        super().__init__(window)
         self.episode, self.best, self.again, self.panel = episode, best, again, BeliefPanel()
-        self.standing = Standing.of([played.score for played in episode.maps if played.score])
+        self.rating = Rating.of([played.score for played in episode.maps if played.score])
         self.panel.follow(episode.maps[-1].turns)
         self.panel.changes, self.lessons = {}, lessons(episode)
 
     def build(self, canvas: Canvas) -> None:
-        self.stage.button("Play again (Enter)", (420, 620, 210, 48), self.again, pygame.K_RETURN, main=True)
-        self.stage.button("Quit (Q)", (650, 620, 210, 48), self.stage.quit, pygame.K_q)
+        self.window.button("Play again (Enter)", (420, 620, 210, 48), self.again, pygame.K_RETURN, main=True)
+        self.window.button("Quit (Q)", (650, 620, 210, 48), self.window.quit, pygame.K_q)
 
     def record_line(self) -> tuple[str, RGB]:
         if self.best is None:
             return "Your first game of this kind, and so your best so far.", MUTED
         best = f"{self.best.hit} of {self.best.legs}"
-        return (
-            (f"A new best! It was {best}.", HIT) if self.standing > self.best else (f"Your best so far: {best}", MUTED)
-        )
+        return (f"A new best! It was {best}.", HIT) if self.rating > self.best else (f"Your best so far: {best}", MUTED)
 
     def draw(self, canvas: Canvas) -> None:
-        standing, (words, colour) = self.standing, self.record_line()
+        rating, (words, colour) = self.rating, self.record_line()
         canvas.card((180, 90, 450, 500))
-        draw_stars(canvas, 405, 200, 50, standing.stars)
-        canvas.put(canvas.text(f"{standing.hit} of {standing.legs}", 72, TEXT, True), 405, 320, "center")
-        lost = f", less {standing.surplus:.0f} for extra line" if standing.surplus > 0.5 else ""
+        draw_stars(canvas, 405, 200, 50, rating.stars)
+        canvas.put(canvas.text(f"{rating.hit} of {rating.legs}", 72, TEXT, True), 405, 320, "center")
+        lost = f", less {rating.surplus:.0f} for extra line" if rating.surplus > 0.5 else ""
         canvas.put(canvas.text(f"legs hit{lost}", 22, MUTED), 405, 380, "center")
         canvas.put(canvas.text(words, 17, colour, colour == HIT), 405, 470, "center")
         canvas.put(canvas.text("The game is saved: watch it with maptask replay.", 14, MUTED), 405, 556, "center")

@@ -22,7 +22,7 @@ LEFT, COLUMN = 844, 416
 
 
 class Review:
-    """A moment is a map and the number of its turns taken. `position` counts them all, from the first map's start."""
+    """A record shown at one `position`, which counts the turns of all its maps from the start."""
 
     def __init__(self, episode: Episode) -> None:
         self.episode, self.panel, self.position = episode, BeliefPanel(), 0

@@ -12,7 +12,7 @@ from ...game.drawing.sprites import sprite
 from ...game.drawing.style import INK, MUTED, PEN, TEXT, WHITE
 from ...game.lexicon import Attributes
 from .canvas import Canvas
-from .loop import Screen, Stage
+from .loop import Screen, Window
 from .notices import COMPILING
 
 PARADE: tuple[Attributes, ...] = (
@@ -48,13 +48,13 @@ PATIENCE = 2.0  # seconds, after which the wait must be the first start's compil
 
 
 class Start(Screen):
-    def __init__(self, stage: Stage, game: str, ready: Future, then: Callable[[], None]) -> None:
-        super().__init__(stage)
+    def __init__(self, window: Window, game: str, ready: Future, then: Callable[[], None]) -> None:
+        super().__init__(window)
         self.steps, self.birds = STEPS[game], game == "wildlife"
         self.ready, self.then, self.waited, self.eager = ready, then, 0.0, False
 
     def build(self, canvas: Canvas) -> None:
-        self.stage.button("Start (Enter)", (530, 592, 220, 52), self.start, pygame.K_RETURN, pygame.K_SPACE, main=True)
+        self.window.button("Start (Enter)", (530, 592, 220, 52), self.start, pygame.K_RETURN, pygame.K_SPACE, main=True)
         self.banner = pygame.Surface(canvas.rect((0, 0, 1000, 190)).size, pygame.SRCALPHA)
         across = np.linspace(3, 97, 200)
         route, scale = across + 1j * (9.5 - 6.3 * np.cos(np.pi * (across - 11) / 13)), 10 * canvas.unit

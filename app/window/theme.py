@@ -21,7 +21,7 @@ def colours(ground: RGB, text: RGB, border: RGB) -> dict[str, str]:
 
 
 def draw_any_script(manager: UIManager) -> None:
-    """pygame_gui has one font for a widget and no way to add others, so ours goes in place of the one that it wraps."""
+    """Put our typeface inside pygame_gui's fonts, which cannot fall back on others for a missing glyph."""
     for name, resource in manager.get_theme().get_font_dictionary().loaded_fonts.items():  # type: ignore[attr-defined]
         if name.startswith("lato"):
             resource.loaded_font._GUIFontPygame__internal_font = typeface.font(resource.size, "Bold" in name)

@@ -25,7 +25,7 @@ def scroll(back: int, event: pygame.Event, turns: Sequence[TurnEvent]) -> int:
 def draw_transcript(
     canvas: Canvas, box: Box, turns: Sequence[TurnEvent], back: int = 0, size: float = 21, partner: Role = "giver"
 ) -> None:
-    """The `partner`'s last turn stands out, in letters of that size, unless it has been scrolled `back` from."""
+    """Draw the dialogue, scrolled `back` by some exchanges. The `partner`'s last turn stands out."""
     left, top, width, height = box
     canvas.card(box)
     spotlight = max((i for i, turn in enumerate(turns) if turn.role == partner), default=-1)

@@ -8,7 +8,7 @@ from pygame_gui.elements import UIHorizontalSlider
 
 from ...game.drawing.style import MUTED
 from .canvas import Canvas
-from .loop import Screen, Stage
+from .loop import Screen, Window
 from .review import Review
 from .what_if import WhatIf
 
@@ -16,14 +16,14 @@ PACE = {"giver": 1.8, "follower": 0.9}  # seconds for which a turn stays when pl
 
 
 class Viewer(Screen):
-    """`leave` goes back to the list of games, if it was opened from there."""
+    """The replay screen. `leave` goes back to the list of games, if it was opened from there."""
 
-    def __init__(self, stage: Stage, review: Review, leave: Callable[[], None] | None = None) -> None:
-        super().__init__(stage)
+    def __init__(self, window: Window, review: Review, leave: Callable[[], None] | None = None) -> None:
+        super().__init__(window)
         self.review, self.leave, self.playing, self.wait = review, leave, False, 0.0
 
     def build(self, canvas: Canvas) -> None:
-        button = self.stage.button
+        button = self.window.button
         self.play_button = button("", (20, 662, 140, 42), self.toggle, pygame.K_SPACE, main=True)
         button("Back", (168, 662, 64, 42), partial(self.step, -1), pygame.K_LEFT)
         button("Step", (238, 662, 64, 42), partial(self.step, 1), pygame.K_RIGHT)
@@ -35,7 +35,7 @@ class Viewer(Screen):
         if self.leave:
             button("All games (Esc)", (1130, 662, 130, 42), self.leave, pygame.K_ESCAPE)
         track = canvas.rect((20, 625, 1240, 24))
-        self.slider = UIHorizontalSlider(track, 0.0, (0.0, max(1.0, self.review.last)), self.stage.manager)
+        self.slider = UIHorizontalSlider(track, 0.0, (0.0, max(1.0, self.review.last)), self.window.manager)
         self.scrubbing = False
         self.review.build(canvas)
         self.seek(self.review.position)
@@ -66,10 +66,10 @@ class Viewer(Screen):
         self.notice = f"No more {kind}s." * (found is None)
 
     def what_if(self) -> None:
-        """From the giver's turn that is showing, or has just been answered."""
+        """Open a what-if from the giver's turn that is showing, or has just been answered."""
         review, self.playing = self.review, False
         turn = max(0, len(review.turns) - 1)
-        self.stage.show(WhatIf(self.stage, review.episode, review.index, turn, partial(self.stage.show, self)))
+        self.window.show(WhatIf(self.window, review.episode, review.index, turn, partial(self.window.show, self)))
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYDOWN and event.key in (pygame.K_HOME, pygame.K_END):
@@ -81,14 +81,14 @@ class Viewer(Screen):
         # The slider's own click moves it by a notch; a scrubber should jump to the mouse and stay with it.
         track, mouse, down = (
             self.slider.rect,
-            self.stage.in_pixels(pygame.mouse.get_pos()),
+            self.window.in_pixels(pygame.mouse.get_pos()),
             pygame.mouse.get_pressed()[0],
         )
         self.scrubbing = down and (self.scrubbing or track.inflate(0, track.height / 2).collidepoint(mouse))
         if self.scrubbing:
             share = (mouse[0] - track.left - track.height / 2) / max(1, track.width - track.height)
             self.step(round(share * self.review.last) - self.review.position)
-        elif self.stage.idle > seconds:
+        elif self.window.idle > seconds:
             self.review.prepare()
         self.wait -= seconds
         if self.playing and self.wait < 0:

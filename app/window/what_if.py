@@ -5,7 +5,7 @@ from functools import partial
 
 import pygame
 
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.drawing.picture import draw_result
 from ...game.drawing.style import MISS, MUTED, TEXT
 from ...game.errors import MapTaskError
@@ -13,32 +13,32 @@ from ...game.record import Episode, PlayedMap
 from ...lab.play.replay import final_line
 from ...lab.review.what_if import branch, substitute
 from .canvas import Canvas
-from .loop import Screen, Stage, in_background
+from .loop import Screen, Window, in_background
 from .notices import COMPILING
 
 SPEAKERS = "bayes", "ppo", "utility", "guhe", "incremental", "participant", "terse", "colourful", "relational"
 
 
 class WhatIf(Screen):
-    def __init__(self, stage: Stage, episode: Episode, index: int, turn: int, leave: Callable[[], None]) -> None:
-        super().__init__(stage)
+    def __init__(self, window: Window, episode: Episode, index: int, turn: int, leave: Callable[[], None]) -> None:
+        super().__init__(window)
         self.episode, self.index, self.turn, self.leave = episode, index, turn - turn % 2, leave
         self.was = episode.maps[index], final_line(episode.maps[index])
         same = substitute(episode.header.speaker, follower=False)
         self.ask(next(name for name in SPEAKERS if name != same), ink=True)
 
     def ask(self, speaker: str, ink: bool) -> None:
-        """In the background, since a speaker compiles the first time that it is used."""
+        """Play the branch in the background, since a speaker compiles the first time that it is used."""
         self.speaker, self.ink, self.fault = speaker, ink, ""
         self.would: tuple[PlayedMap, Array] | None = None
         self.pending = in_background(partial(branch, self.episode, self.index, self.turn, speaker, ink))
 
     def choose(self, speaker: str, ink: bool) -> None:
         self.ask(speaker, ink)
-        self.stage.show(self)
+        self.window.show(self)
 
     def build(self, canvas: Canvas) -> None:
-        button, pair = self.stage.button, self.was[0].pair
+        button, pair = self.window.button, self.was[0].pair
         left = 20.0
         for i, name in enumerate(SPEAKERS):
             label, action = f"{name} ({i + 1})", partial(self.choose, name, self.ink)
@@ -62,7 +62,7 @@ class WhatIf(Screen):
                 self.would = self.pending.result()
             except MapTaskError as error:
                 self.fault = str(error)
-            self.stage.show(self)
+            self.window.show(self)
         return False
 
     def draw_outcome(self, canvas: Canvas, played: PlayedMap, left: float) -> None:

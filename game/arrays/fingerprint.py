@@ -43,7 +43,7 @@ def imported_files(source: Path) -> frozenset[Path]:
 
 
 def fingerprint(source: Path, data: tuple[Path, ...] = ()) -> str:
-    """It changes with the file, with anything that it imports however indirectly, and with the `data` files."""
+    """A hash of a file, all that it imports however indirectly, and the `data` files."""
     seen, waiting = set[Path](), {source}
     while waiting:
         seen |= waiting

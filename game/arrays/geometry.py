@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from .jit import Array, helper, kernel
+from .jit import helper, kernel
+from .structs import Array
 
 # Headings, sides and places share these codes; 0 is "not said". 6 to 9 are diagonals, and the rest point nowhere.
 UP, DOWN, LEFT, RIGHT, BETWEEN = range(1, 6)
@@ -48,7 +49,7 @@ def normal(a: complex) -> complex:
 
 @helper
 def snap(a: complex) -> complex:
-    """To the nearest hundredth, so that files hold short numbers and read back exactly."""
+    """Round a point to hundredths, so that files hold short numbers and read back exactly."""
     return complex(np.rint(a.real * 100) / 100, np.rint(a.imag * 100) / 100)
 
 

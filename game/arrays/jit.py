@@ -20,12 +20,10 @@ from numba.core.caching import FunctionCache
 from numba.extending import intrinsic, register_jitable
 
 from .fingerprint import fingerprint
-
-type Array = np.ndarray
-type Record = Any  # one element of a structured array
+from .structs import Array
 
 # A 64-bit integer. Numba compiles a helper anew for each narrower type that it is passed: this stops that.
-whole: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+as_int: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 # The data files that kernels hold as constants.
 CONSTANTS = tuple(Path(__file__).parents[1] / name for name in ("lexicon.toml", "wildlife/recognition.safetensors"))
@@ -93,11 +91,6 @@ def on_compiling(tell: Callable[[bool], object]) -> AbstractContextManager:
     return event.install_listener("numba:compile", Listener())
 
 
-def struct(**fields: Any) -> np.dtype:
-    """A record type. A field is a dtype, or (dtype, length) for an array."""
-    return np.dtype(list(fields.items()), align=True)
-
-
 @helper
 def put(row: Array, first: int, values: tuple[float, ...]) -> int:
     """Write values of one type into a row from `first` on. Returns the position after them."""
@@ -107,8 +100,8 @@ def put(row: Array, first: int, values: tuple[float, ...]) -> int:
 
 
 @helper
-def upcoming(records: Array, index: int) -> Record:
-    """The record that a loop will reach soon, to prefetch."""
+def upcoming(records: Array, index: int) -> Any:
+    """The struct that a loop will reach soon, to prefetch."""
     return records[min(index + 2, len(records) - 1)]
 
 
@@ -124,7 +117,7 @@ def trailing_zeros(typing: Any, mask: Any) -> Any:
 
 @intrinsic
 def prefetch(typing: Any, record: Any) -> Any:
-    """Start loading a record, or the start of a long one. A big batch does not fit in the processor's cache."""
+    """Start loading a struct, or the start of a long one. A big batch does not fit in the processor's cache."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
@@ -138,7 +131,7 @@ def prefetch(typing: Any, record: Any) -> Any:
 
 @intrinsic
 def clear(typing: Any, record: Any) -> Any:
-    """Zero a record."""
+    """Zero a struct."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         cgutils.memset(builder, args[0], cgutils.intp_t(record.size), 0)
@@ -148,7 +141,7 @@ def clear(typing: Any, record: Any) -> Any:
 
 @intrinsic
 def assign(typing: Any, target: Any, source: Any) -> Any:
-    """Copy one record over another of the same type."""
+    """Copy one struct over another of the same type."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         cgutils.raw_memmove(builder, args[0], args[1], cgutils.intp_t(target.size), 1)

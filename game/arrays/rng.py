@@ -4,9 +4,14 @@ import math
 
 import numpy as np
 
-from .jit import Record, helper, kernel, struct, whole
+from .jit import as_int, helper, kernel
+from .structs import Struct
 
-STREAM = struct(state=np.uint64)
+
+class Stream(Struct):
+    state: np.uint64
+
+
 WORLD, MAP, GIVER, FOLLOWER, WORDING = range(5)  # purposes
 
 GOLDEN, MIX_1, MIX_2 = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
@@ -29,32 +34,32 @@ def stream_key(seed: int, episode: int, map_index: int, purpose: int) -> np.uint
 @helper
 def fraction(key: np.uint64) -> float:
     """The number in [0, 1) that a key stands for."""
-    return float(whole(key >> np.uint64(11))) * 2.0**-53
+    return float(as_int(key >> np.uint64(11))) * 2.0**-53
 
 
 @helper
-def uniform(stream: Record) -> float:
+def uniform(stream: Stream) -> float:
     stream.state += GOLDEN
     return fraction(mix(stream.state, 0))
 
 
 @helper
-def between(stream: Record, low: float, high: float) -> float:
+def between(stream: Stream, low: float, high: float) -> float:
     return low + (high - low) * uniform(stream)
 
 
 @helper
-def below(stream: Record, count: int) -> int:
+def below(stream: Stream, count: int) -> int:
     return int(uniform(stream) * count)
 
 
 @helper
-def logistic(stream: Record, scale: float) -> float:
+def logistic(stream: Stream, scale: float) -> float:
     p = between(stream, 1e-12, 1 - 1e-12)
     return scale * math.log(p / (1 - p))
 
 
 @helper
-def jitter(stream: Record, reach: float) -> complex:
+def jitter(stream: Stream, reach: float) -> complex:
     """A point in the square that extends `reach` each way from the origin."""
     return complex(between(stream, -reach, reach), between(stream, -reach, reach))

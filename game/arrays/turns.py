@@ -1,9 +1,13 @@
 """Turns as arrays: the form in which the rules and the batched agents exchange acts."""
 
+from collections.abc import Sequence
+from typing import Annotated
+
 import numpy as np
 
 from ..lexicon import CATEGORY, SLOTS, WORDS
-from .jit import Record, assign, clear, helper, struct, whole
+from .jit import as_int, assign, clear, helper
+from .structs import Array, Int16, Struct
 
 MAX_RELATA, MAX_ACTS, MAX_STROKE = 2, 8, 128
 MAX_NODES = 2 * (1 + MAX_RELATA)
@@ -16,30 +20,52 @@ NEXT_TO, ONWARD = 1, 5  # a relation, and the heading of an instruction that giv
 DISTANCES = np.array([0, 4.0, 8.0, 13.0, 20.0, 30.0])  # units, for each word of distance; the last is "halfway"
 LONG = 4
 
-# A node is a landmark that the act is about if it has no relation, and otherwise helps to describe node `parent`.
-NODE = struct(values=(np.int16, SLOTS), place=np.int16, relation=np.int16, parent=np.int16)
-ACT = struct(
-    kind=np.int16,
-    heading=np.int16,
-    side=np.int16,
-    distance=np.int16,
-    stop=np.int16,
-    attribute=np.int16,
-    value=np.int16,
-    count=np.int16,
-    nodes=(NODE, MAX_NODES),
-)
-TURN = struct(count=np.int64, acts=(ACT, MAX_ACTS))
-STROKE = struct(count=np.int64, points=(np.complex128, MAX_STROKE))
-REPLY = struct(turn=TURN, stroke=STROKE)
 
-W_HEADING, W_SIDE, W_CATEGORY, W_ATTRIBUTE = (WORDS[slot] for slot in ("heading", "side", "category", "attribute"))
-W_PLACE, W_RELATION, W_DISTANCE = (WORDS[slot] for slot in ("place", "relation", "distance"))
-W_STOP, W_GUESS, W_ASIDE, W_DEFINE = (WORDS[slot] for slot in ("stop", "guess", "aside", "define"))
+class Node(Struct):
+    """A landmark in an act. If it has a relation, it only helps to describe node `parent`."""
+
+    values: Annotated[Array, np.int16, SLOTS]
+    place: Int16
+    relation: Int16
+    parent: Int16
+
+
+class PackedAct(Struct):
+    kind: Int16
+    heading: Int16
+    side: Int16
+    distance: Int16
+    stop: Int16
+    attribute: Int16
+    value: Int16
+    count: Int16
+    nodes: Annotated[Sequence[Node], MAX_NODES]
+
+
+class PackedTurn(Struct):
+    count: int
+    acts: Annotated[Sequence[PackedAct], MAX_ACTS]
+
+
+class Stroke(Struct):
+    count: int
+    points: Annotated[Array, complex, MAX_STROKE]
+
+
+class PackedReply(Struct):
+    turn: PackedTurn
+    stroke: Stroke
+
+
+WORDS_HEADING, WORDS_SIDE, WORDS_CATEGORY, WORDS_ATTRIBUTE = (
+    WORDS[slot] for slot in ("heading", "side", "category", "attribute")
+)
+WORDS_PLACE, WORDS_RELATION, WORDS_DISTANCE = (WORDS[slot] for slot in ("place", "relation", "distance"))
+WORDS_STOP, WORDS_GUESS, WORDS_ASIDE, WORDS_DEFINE = (WORDS[slot] for slot in ("stop", "guess", "aside", "define"))
 
 
 @helper
-def add_act(turn: Record, kind: int) -> Record:
+def add_act(turn: PackedTurn, kind: int) -> PackedAct:
     act = turn.acts[min(turn.count, MAX_ACTS - 1)]
     turn.count = min(turn.count + 1, MAX_ACTS)
     clear(act)
@@ -48,13 +74,13 @@ def add_act(turn: Record, kind: int) -> Record:
 
 
 @helper
-def add_point(stroke: Record, point: complex) -> None:
+def add_point(stroke: Stroke, point: complex) -> None:
     stroke.points[stroke.count] = point
     stroke.count += 1
 
 
 @helper
-def has_act(turn: Record, kind: int) -> bool:
+def has_act(turn: PackedTurn, kind: int) -> bool:
     found = False
     for i in range(turn.count):
         found |= turn.acts[i].kind == kind
@@ -62,30 +88,34 @@ def has_act(turn: Record, kind: int) -> bool:
 
 
 @helper
-def copy_turn(target: Record, source: Record) -> None:
+def copy_turn(target: PackedTurn, source: PackedTurn) -> None:
     target.count = source.count
     for i in range(source.count):
         assign(target.acts[i], source.acts[i])
 
 
 @helper
-def count_words(act: Record) -> int:
+def count_words(act: PackedAct) -> int:
     if act.kind == UNCLEAR and act.value:
-        return whole(act.value)
-    words = W_GUESS * (act.kind == GUESS) + W_ASIDE * (act.kind > UNDO) + W_STOP * act.stop
-    words += W_DEFINE * (act.kind == DEFINE)
-    words += W_HEADING * (act.heading not in (0, ONWARD)) + W_SIDE * (act.side > 0) + W_DISTANCE * (act.distance > 0)
+        return as_int(act.value)
+    words = WORDS_GUESS * (act.kind == GUESS) + WORDS_ASIDE * (act.kind > UNDO) + WORDS_STOP * act.stop
+    words += WORDS_DEFINE * (act.kind == DEFINE)
+    words += (
+        WORDS_HEADING * (act.heading not in (0, ONWARD))
+        + WORDS_SIDE * (act.side > 0)
+        + WORDS_DISTANCE * (act.distance > 0)
+    )
     for i in range(act.count):
         node = act.nodes[i]
-        words += W_CATEGORY + W_PLACE * (node.place > 0) + W_RELATION * (node.relation > 0)
+        words += WORDS_CATEGORY + WORDS_PLACE * (node.place > 0) + WORDS_RELATION * (node.relation > 0)
         for slot in range(CATEGORY + 1, SLOTS):
-            words += W_ATTRIBUTE * (node.values[slot] != 0)
+            words += WORDS_ATTRIBUTE * (node.values[slot] != 0)
     return words
 
 
 @helper
-def take_in(instruction: Record, act: Record) -> None:
-    """Bring the instruction under discussion up to date with one more act of the giver's."""
+def update_instruction(instruction: PackedAct, act: PackedAct) -> None:
+    """Bring the pending instruction up to date with one more act of the giver's."""
     if act.kind in (INSTRUCT, RETRY):
         assign(instruction, act)
     elif act.kind == ADD:

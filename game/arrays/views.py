@@ -1,16 +1,17 @@
-"""What each role may see, as arrays. An agent is handed its own view and nothing else."""
+"""A game's state as arrays: what each role may see, and what the rules keep. An agent gets only its own view."""
 
 import math
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Annotated
 
 import numpy as np
 
 from ..lexicon import SLOTS
 from .geometry import BETWEEN, bearing, length, scaled, unit
-from .jit import Array, Record, helper, struct, trailing_zeros, whole
-from .rng import STREAM
-from .turns import MAX_NODES, TURN
+from .jit import as_int, helper, trailing_zeros
+from .rng import Stream
+from .structs import PER_LANDMARK, PER_LEG, PER_POINT, Array, Struct
+from .turns import MAX_NODES, PackedTurn
 
 GATE_REACH = 4.0  # how far a gate extends beyond the route
 NOBODY = -1
@@ -18,68 +19,106 @@ LANES = 32  # rows are padded to a multiple of this, so that a vectorised loop h
 NOWHERE = 1e4  # the coordinate of the padding
 
 
-class Room(NamedTuple):
-    """How much a map's arrays can hold. Kernels are compiled once for each."""
+class PackedLeg(Struct):
+    """One leg. It ends where the route meets its gate: `at`, which is `along` units from the route's start."""
 
-    landmarks: int
-    legs: int
-    route: int
-
-
-USUAL, LARGE = Room(64, 48, 192), Room(1024, 640, 4000)
-
-# A leg ends where the route meets its gate: `at`, which is `along` units from the route's start.
-LEG = struct(
-    landmark=np.int64,
-    other=np.int64,  # NOBODY, unless the leg passes between two
-    heading=np.int64,
-    side=np.int64,
-    along=np.float64,
-    at=np.complex128,
-    hinge=np.complex128,  # the two ends of the gate
-    tip=np.complex128,
-)
+    landmark: int
+    other: int  # NOBODY, unless the leg passes between two
+    heading: int
+    side: int
+    along: float
+    at: complex
+    hinge: complex  # the two ends of the gate
+    tip: complex
 
 
-@cache
-def sheet_type(room: Room) -> np.dtype:
-    """One player's landmarks. `radius` is their drawn size, and `spacing` the side of the square each has to itself.
+class Sheet(Struct):
+    """One player's landmarks. A search tests many at once, in the rows `x`, `y` and `values`."""
 
-    A search tests many landmarks at once, in the rows `x`, `y` and `values`. The last four fields are its workspace.
-    """
-    return struct(
-        size=np.complex128,
-        radius=np.float64,
-        spacing=np.float64,
-        count=np.int64,
-        at=(np.complex128, room.landmarks),
-        x=(np.float32, room.landmarks),
-        y=(np.float32, room.landmarks),
-        values=(np.int16, (SLOTS, room.landmarks)),
-        looks=(np.int16, room.landmarks),  # which bird each is drawn as, in `wildlife`
-        bounds=(np.float32, room.landmarks),
-        fits=(np.float32, (MAX_NODES, room.landmarks)),
-        found=(np.int16, (2, room.landmarks)),
-        salience=(np.float32, room.landmarks),
-    )
+    size: complex
+    radius: float  # of a landmark, as it is drawn
+    spacing: float  # the side of the square that each has to itself
+    count: int
+    at: Annotated[Array, complex, PER_LANDMARK]
+    x: Annotated[Array, np.float32, PER_LANDMARK]
+    y: Annotated[Array, np.float32, PER_LANDMARK]
+    values: Annotated[Array, np.int16, SLOTS, PER_LANDMARK]
+    looks: Annotated[Array, np.int16, PER_LANDMARK]  # which bird each is drawn as, in `wildlife`
+    bounds: Annotated[Array, np.float32, PER_LANDMARK]  # this and the rest are working space for searches
+    fits: Annotated[Array, np.float32, MAX_NODES, PER_LANDMARK]
+    found: Annotated[Array, np.int16, 2, PER_LANDMARK]
+    salience: Annotated[Array, np.float32, PER_LANDMARK]
 
 
-def seat(room: Room) -> dict[str, object]:
-    """What both roles have. `turn` counts the finished exchanges on this map, and `over` says that it has ended."""
-    counters = {"map": np.int64, "turn": np.int64, "over": np.bool_}
-    return counters | {"stream": STREAM, "start": np.complex128, "heard": TURN, "sheet": sheet_type(room)}
+class Route(Struct):
+    count: int
+    length: float
+    points: Annotated[Array, complex, PER_POINT]
+    along: Annotated[Array, float, PER_POINT]
 
 
-@cache
-def giver_type(room: Room) -> np.dtype:
-    route = struct(count=np.int64, length=np.float64, points=(np.complex128, room.route), along=(float, room.route))
-    gates = struct(**dict.fromkeys(("left", "right", "top", "bottom"), (np.float32, room.legs)))  # their bounds
-    return struct(leg_count=np.int64, **seat(room), gates=gates, legs=(LEG, room.legs), route=route)
+class GateBounds(Struct):
+    left: Annotated[Array, np.float32, PER_LEG]
+    right: Annotated[Array, np.float32, PER_LEG]
+    top: Annotated[Array, np.float32, PER_LEG]
+    bottom: Annotated[Array, np.float32, PER_LEG]
 
 
-@cache
-def follower_type(room: Room) -> np.dtype:
-    return struct(pen=np.complex128, **seat(room))
+class RoleView(Struct):
+    """What both roles can see."""
+
+    map: int
+    turn: int  # finished exchanges on this map
+    agreed: int  # instructions acknowledged and not taken back
+    over: bool
+    stream: Stream
+    start: complex
+
+
+class GiverView(RoleView):
+    leg_count: int
+    heard: PackedTurn
+    sheet: Sheet
+    gates: GateBounds
+    legs: Annotated[Sequence[PackedLeg], PER_LEG]
+    route: Route
+
+
+class FollowerView(RoleView):
+    pen: complex
+    step: int  # the turn that drew the last stroke, or 0
+    pen_before: complex  # these two are what an undo would leave
+    step_before: int
+    heard: PackedTurn
+    sheet: Sheet
+
+
+class PackedFactors(Struct):
+    """The conditions that chance picked for one map. Neither player sees them."""
+
+    category: int
+    mixed: bool
+    orderly: bool
+    rates: Annotated[Array, float, 5]
+
+
+class Referee(Struct):
+    """What the rules keep about one game. No player sees it."""
+
+    seed: int
+    episode: int
+    map: int
+    due: bool  # waiting for a map to be dealt
+    over: bool
+    stopping: bool  # the latest instruction placed STOP
+    words: int
+    turns: int
+    marks: int  # points in the line
+    drawn: float  # its length
+    cost: float
+    reward: float
+    crossed: Annotated[Array, np.uint8, PER_LEG]
+    factors: PackedFactors
 
 
 @helper
@@ -88,7 +127,7 @@ def padded(count: int) -> np.uint64:
 
 
 @helper
-def index_sheet(sheet: Record) -> None:
+def index_sheet(sheet: Sheet) -> None:
     """Make a sheet ready for searching, once its landmarks are in place."""
     for i in range(padded(sheet.count)):
         sheet.x[i] = sheet.y[i] = NOWHERE
@@ -97,13 +136,13 @@ def index_sheet(sheet: Record) -> None:
 
 
 @helper
-def measure_sheet(sheet: Record) -> None:
+def measure_sheet(sheet: Sheet) -> None:
     index_sheet(sheet)
     sheet.spacing = math.sqrt(sheet.size.real * sheet.size.imag / max(sheet.count, 1))
 
 
 @helper
-def gather(sheet: Record, centre: complex, reach: float, but: int, found: Array) -> int:
+def gather(sheet: Sheet, centre: complex, reach: float, but: int, found: Array) -> int:
     """List in `found` the landmarks within reach of a point, `but` one. Returns how many there are."""
     count, x, y, limit = 0, np.float32(centre.real), np.float32(centre.imag), np.float32(reach * reach)
     for first in range(0, sheet.count, 64):
@@ -111,21 +150,21 @@ def gather(sheet: Record, centre: complex, reach: float, but: int, found: Array)
         for i in range(padded(min(64, sheet.count - first))):
             near |= np.uint64((xs[i] - x) * (xs[i] - x) + (ys[i] - y) * (ys[i] - y) < limit) << i
         while near:
-            found[count] = first + whole(trailing_zeros(near))
+            found[count] = first + as_int(trailing_zeros(near))
             count += found[count] != but
             near &= near - np.uint64(1)
     return count
 
 
 @helper
-def copy_landmark(target: Record, index: int, source: Record, original: int) -> None:
+def copy_landmark(target: Sheet, index: int, source: Sheet, original: int) -> None:
     target.at[index] = source.at[original]
     for slot in range(SLOTS):
         target.values[slot, index] = source.values[slot, original]
 
 
 @helper
-def measure_route(route: Record) -> None:
+def measure_route(route: Route) -> None:
     route.along[0] = 0.0
     for i in range(1, route.count):
         route.along[i] = route.along[i - 1] + length(route.points[i] - route.points[i - 1])
@@ -133,7 +172,7 @@ def measure_route(route: Record) -> None:
 
 
 @helper
-def locate(route: Record, along: float) -> tuple[complex, complex]:
+def locate(route: Route, along: float) -> tuple[complex, complex]:
     """The point that far along the route, and the direction of travel there."""
     low, span = 0, route.count - 1
     while span > 1:  # a binary search with no branch to mispredict
@@ -143,12 +182,12 @@ def locate(route: Record, along: float) -> tuple[complex, complex]:
 
 
 @helper
-def leg_start(giver: Record, leg: int) -> complex:
+def leg_start(giver: GiverView, leg: int) -> complex:
     return giver.legs[leg - 1].at if leg else giver.start
 
 
 @helper
-def lay_leg(giver: Record, index: int) -> None:
+def lay_leg(giver: GiverView, index: int) -> None:
     """Work out a leg's heading, side and gate from its landmarks and its place on the route."""
     leg = giver.legs[index]
     leg.at = locate(giver.route, leg.along)[0]

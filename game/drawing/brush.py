@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from ..arrays.geometry import distances_along, to_pairs
-from ..arrays.jit import Array
+from ..arrays.structs import Array
 from ..lexicon import Value
 from .outlines import box, oval
 from .style import COLOURS, INK, RGB, WHITE, blend
@@ -82,7 +82,7 @@ class Brush:
         self.line(np.append(outline, outline[0]), width=width)
 
     def shape(self, outline: Array, colour: RGB | None = None, width: float = EDGE) -> None:
-        """Filled, by default in the landmark's colour, and outlined."""
+        """Draw an outlined shape, filled by default in the landmark's colour."""
         self.fill(outline, colour or self.paints.main)
         self.edge(outline, width)
 

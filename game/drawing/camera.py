@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from ..arrays.geometry import to_pairs
-from ..arrays.jit import Array
+from ..arrays.structs import Array
 from ..maps import MapPair
 from ..settings import Role
 from .lines import draw_ring
@@ -28,13 +28,13 @@ def marker(rank: int, radius: float) -> pygame.Surface:
 
 @lru_cache(maxsize=512)
 def word(text: str) -> pygame.Surface:
-    """In a frame's own pixel format, so that placing it is a plain copy."""
+    """A word as a picture in a frame's own pixel format, so that placing it is a plain copy."""
     picture = font(11).render(f"{text} ", True, TEXT, BACKDROP)
     return surface_on(pygame.surfarray.array3d(picture).swapaxes(0, 1).copy())
 
 
 def surface_on(pixels: Array) -> pygame.Surface:
-    """It draws straight into the array, which saves converting each frame."""
+    """A surface that draws straight into the array, which saves converting each frame."""
     return pygame.image.frombuffer(pixels.data, pixels.shape[1::-1], "RGB")
 
 

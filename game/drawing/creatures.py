@@ -8,7 +8,7 @@ from .outlines import blob, box, curve, flipped, mirrored, oval, path, ring, rou
 
 
 def bug(brush: Brush) -> None:
-    """With no spots, which would be taken for a pattern, or counted."""
+    """Draw a bug with no spots, which would be taken for a pattern, or counted."""
     for text in ("45,-12 66,-20 72,-38", "50,18 70,16 80,24", "42,48 62,56 64,70", "12,-62 18,-86 38,-92"):
         brush.line(curve(text))
         brush.line(flipped(curve(text)))

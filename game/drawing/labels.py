@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from ..arrays.jit import Array
+from ..arrays.structs import Array
 from .lines import draw_dot
 from .outlines import box, ring, spaced
 from .style import PAPER, RGB, TEXT, WHITE
@@ -43,7 +43,7 @@ class Labeller:
     busy: Array
 
     def name(self, name: str, at: complex, radius: float) -> None:
-        """On a plate that keeps it readable over ink, and lets a line show through."""
+        """Label a landmark, on a plate that keeps it readable over ink and lets a line show through."""
         pixels = max(5, round(min(LETTERS, 0.6 * radius) * self.scale))
         self.put(tag(name, pixels, TEXT, PAPER, 205), at, 0.6 * radius)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from ..arrays.jit import Array
+from ..arrays.structs import Array
 from .outlines import cut_corners, ring, spaced
 from .style import RGB
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays.geometry import distances_along
-from ..arrays.jit import Array
+from ..arrays.structs import Array
 
 
 def path(text: str) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 import pygame
 
 from ..arrays.geometry import to_points
-from ..arrays.jit import Array
+from ..arrays.structs import Array
 from ..maps import Landmark, MapPair
 from ..settings import Role
 from .labels import Labeller
@@ -29,7 +29,7 @@ def draw_page(pair: MapPair, role: Role, scale: float) -> pygame.Surface:
 
 
 def picture_of(landmark: Landmark, radius: float) -> pygame.Surface:
-    """A bird of `wildlife` has more to be seen than the others, and more room round it, so it is drawn larger."""
+    """A landmark's sprite. A bird of `wildlife` is larger, as there is more of it to see."""
     return (
         resident_sprite(landmark.look, round(1.15 * radius)) if landmark.look else sprite(landmark.attributes, radius)
     )

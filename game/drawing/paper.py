@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 
 from ..arrays.geometry import to_pairs
-from ..arrays.jit import Array
+from ..arrays.structs import Array
 from .lines import stamp
 from .outlines import spaced
 from .style import INK, PAPER, RGB, blend

@@ -9,7 +9,7 @@ import pygame
 from PIL import Image
 
 from ..arrays.geometry import to_points
-from ..arrays.jit import Array
+from ..arrays.structs import Array
 from ..errors import MapTaskError
 from ..files import write_new
 from ..maps import Landmark, MapPair
@@ -122,7 +122,7 @@ def save_picture(picture: pygame.Surface, path: Path) -> None:
 
 
 def encoded(picture: pygame.Surface, kind: str) -> bytes:
-    """A picture of 32 bits a pixel. pygame's own PNG writer has no quick setting."""
+    """A surface of 32 bits a pixel as a picture file's bytes. pygame's own PNG writer has no quick setting."""
     image = Image.frombuffer("RGB", picture.size, picture.get_buffer(), "raw", "BGRX")
     image.save(file := io.BytesIO(), kind, compress_level=2, quality=85)
     return file.getvalue()

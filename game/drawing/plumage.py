@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pygame
 
-from ..arrays.jit import Array
+from ..arrays.structs import Array
 from ..wildlife.species import Traits, resident
 from .brush import Brush, paints_of
 from .outlines import blob, box, oval, path, rounded
@@ -48,7 +48,7 @@ def feathered(brush: Brush, outline: Array, colour: RGB, pattern: str) -> None:
 
 
 def draw_bird(traits: Traits, chance: Random, radius: int) -> pygame.Surface:
-    """Centred on a clear square, with a `radius` in pixels."""
+    """A bird centred on a clear square, with a `radius` in pixels."""
 
     def vary(spread: float) -> float:
         return spread * (2 * chance.random() - 1)

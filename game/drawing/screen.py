@@ -4,14 +4,14 @@ import os
 
 import pygame
 
-from ..arrays.jit import Array
+from ..arrays.structs import Array
 from ..errors import MapTaskError
 
 NO_DISPLAY = "there is no display to open a window on: run this on a desktop, or under xvfb-run"
 
 
 def open_display() -> None:
-    """Only the display: sound is slow to start. SDL falls back on an invisible one, which counts only if asked for."""
+    """Start the display, and not sound, which is slow. SDL's invisible display counts only if it is asked for."""
     os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)  # or Wayland's library prints an error of its own
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows stretches a small picture
     try:

@@ -53,7 +53,7 @@ def sprite(attributes: Attributes, radius: float) -> pygame.Surface:
 
 
 def paint(category: str | None, value: Value | None, colour: Value | None, radius: int) -> pygame.Surface:
-    """Drawn large and shrunk, for smooth edges."""
+    """Draw a sprite large and shrink it, for smooth edges."""
     large = radius * min(5, max(2, 200 // radius))
     paints = PAINTS[colour] if category else MARKER
     surface = pygame.Surface((2 * large, 2 * large), pygame.SRCALPHA)

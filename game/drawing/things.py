@@ -102,6 +102,6 @@ def sign(brush: Brush, shape: Value) -> None:
 
 
 def pin(brush: Brush) -> None:
-    """Small, to leave room for the landmark's name."""
+    """Draw a named landmark's pin, small so as to leave room for its name."""
     brush.shape(rounded(mirrored("16,-52 38,-34 37,-2 0,52!")))
     brush.shape(oval(0, -15, 13), brush.paints.white, 4)

@@ -19,7 +19,7 @@ PIECES = re.compile(r"[^ \u2e80-\u9fff\uff00-\uffef]+ *|. *")
 
 @cache
 def fallbacks() -> tuple[Path, ...]:
-    """Best looking first. The last two have nearly all of Unicode."""
+    """The fonts to try after Lato, the best looking first. The last two have nearly all of Unicode."""
     from matplotlib import get_data_path
 
     dejavu = Path(get_data_path(), "fonts/ttf/DejaVuSans.ttf")
@@ -46,7 +46,7 @@ def directions(text: str) -> list[bool]:
 
 
 def visible(text: str) -> str:
-    """Without the characters that have no shape of their own, which SDL refuses or draws as boxes."""
+    """A text without the characters that have no shape of their own, which SDL refuses or draws as boxes."""
     return MODIFIERS.sub("", "".join(" " if each.isspace() else each * each.isprintable() for each in text))
 
 
@@ -76,7 +76,7 @@ class Typeface(pygame.Font):
         return sum(face.size(run)[0] for face, run in self.runs(visible(text))), self.get_height()
 
     def metrics(self, text: Any, /) -> list[Any]:
-        """Only the advances. Text boxes ask so as to drop the characters that a font lacks, and this lacks none."""
+        """Each character's advance. Text boxes ask so as to drop those that a font lacks, and this lacks none."""
         return [(0, 0, 0, 0, self.size(each)[0]) for each in text]
 
     def wrapped(self, text: str, width: int) -> list[str]:
@@ -111,7 +111,7 @@ class Typeface(pygame.Font):
 
 @lru_cache(maxsize=64)
 def open_plain(path: Path, pixels: int, script: str) -> pygame.Font:
-    """With a `script`, it runs from right to left."""
+    """One font with no fallbacks. With a `script`, it runs from right to left."""
     face = pygame.Font(path, pixels)
     if script:
         face.set_script(script)

@@ -1,15 +1,18 @@
 """Generating a map pair: what each landmark looks like, and how the follower's map differs."""
 
+from typing import Annotated
+
 import numpy as np
 
 from ..arrays.geometry import length, square
-from ..arrays.jit import Array, Record, helper, struct, whole
-from ..arrays.rng import MAP, WORLD, below, between, fraction, stream_key, uniform
-from ..arrays.views import copy_landmark, measure_sheet
+from ..arrays.jit import as_int, helper
+from ..arrays.rng import MAP, WORLD, Stream, below, between, fraction, stream_key, uniform
+from ..arrays.structs import Array, Struct
+from ..arrays.views import FollowerView, GiverView, PackedFactors, Referee, Sheet, copy_landmark, measure_sheet
 from ..lexicon import BIRD_NAMES, CATEGORIES, CATEGORY, COLOUR, FIRST_BIRD, HIDDEN, IMAP, KIND, SLOTS, critical_values
 from ..settings import Settings
 from ..wildlife.species import INDIVIDUALS
-from .layout import SHAPE, SHAPES, block, lay_out, spot_beside
+from .layout import SHAPES, Draft, MapShape, block, lay_out, spot_beside
 
 # A world is two equally likely regimes, and a regime gives each rate a range to draw from once an episode.
 INK, RECOLOURED, ALTERED, MISSING, EXTRA = range(5)
@@ -29,18 +32,17 @@ NAMED, FAMILIES = len(BIRD_NAMES), 3  # species in `wildlife`; and pairs of rela
 # In `patchy`: the share of landmarks that take after their patch, a patch's size, and the share under thick blots.
 CONFORMING, PATCH, BLOTTED = 0.8, 7, 0.35
 
-RECIPE = struct(
-    shape=SHAPE,
-    rates=(np.float64, (2, 5, 2)),
-    category_count=np.int64,
-    categories=(np.int64, len(CATEGORIES)),
-    mixed=np.float64,  # probabilities
-    orderly=np.float64,
-    patchy=np.bool_,
-    wildlife=np.bool_,
-)
-# What was drawn for one map. Neither player sees it.
-FACTORS = struct(category=np.int64, mixed=np.bool_, orderly=np.bool_, rates=(np.float64, 5))
+
+class MapRecipe(Struct):
+    shape: MapShape
+    rates: Annotated[Array, float, 2, 5, 2]
+    category_count: int
+    categories: Annotated[Array, int, len(CATEGORIES)]
+    mixed: float  # probabilities
+    orderly: float
+    patchy: bool
+    wildlife: bool
+
 
 # The lexicon as tables, indexed by a category's code.
 COLOURS = len(IMAP.values["colour"])
@@ -55,7 +57,7 @@ for code, (name, entry) in enumerate(CATEGORIES.items(), 1):
 
 
 def recipe_for(settings: Settings) -> Array:
-    recipe = np.zeros(1, RECIPE)
+    recipe = MapRecipe.zeros(1)
     recipe["shape"], recipe["rates"] = SHAPES[settings.size], WORLDS[settings.world]
     codes = [IMAP.code("category", name) for name in settings.categories]
     recipe["category_count"], recipe["categories"][0, : len(codes)] = len(codes), codes
@@ -67,8 +69,8 @@ def recipe_for(settings: Settings) -> Array:
 
 
 @helper
-def draw_episode(stream: Record, recipe: Record, map_index: int, factors: Record) -> None:
-    """The world's rates, and the main category: an episode goes through them all before it repeats one."""
+def draw_episode(stream: Stream, recipe: MapRecipe, map_index: int, factors: PackedFactors) -> None:
+    """Pick the world's rates, and the main category: an episode goes through them all before it repeats one."""
     regime = below(stream, 2)
     for rate in range(len(factors.rates)):
         factors.rates[rate] = between(stream, recipe.rates[regime, rate, 0], recipe.rates[regime, rate, 1])
@@ -78,7 +80,7 @@ def draw_episode(stream: Record, recipe: Record, map_index: int, factors: Record
 
 
 @helper
-def dress(stream: Record, sheet: Record, index: int, category: int) -> None:
+def assign_attributes(stream: Stream, sheet: Sheet, index: int, category: int) -> None:
     for slot in range(SLOTS):
         sheet.values[slot, index] = 0
     sheet.values[CATEGORY, index] = category
@@ -87,22 +89,22 @@ def dress(stream: Record, sheet: Record, index: int, category: int) -> None:
 
 
 @helper
-def populate(stream: Record, sheet: Record, factors: Record) -> None:
-    """Mainly one category; on a mixed map, with patches of its kin."""
+def populate(stream: Stream, sheet: Sheet, factors: PackedFactors) -> None:
+    """Give the landmarks their looks: mainly one category, and on a mixed map patches of its kin."""
     for i in range(sheet.count):
-        dress(stream, sheet, i, factors.category)
+        assign_attributes(stream, sheet, i, factors.category)
     first, others = below(stream, KIN.shape[1]), 0
     for patch in range((2 + sheet.count // 40) * factors.mixed):
         centre, category = sheet.at[below(stream, sheet.count)], KIN[factors.category, first - patch]
         for i in range(sheet.count):
             if square(sheet.at[i] - centre) < (3.5 * sheet.radius) ** 2 and others < 0.45 * sheet.count - 1:
-                dress(stream, sheet, i, category)
+                assign_attributes(stream, sheet, i, category)
                 others += 1
 
 
 @helper
-def conform(stream: Record, sheet: Record, slot: int) -> None:
-    """Most landmarks take an attribute from the nearest of a few others, if that has it too."""
+def conform(stream: Stream, sheet: Sheet, slot: int) -> None:
+    """Have most landmarks take an attribute from the nearest of a few others, so that patches form."""
     first = below(stream, PATCH)
     for i in range(sheet.count):
         model = first
@@ -113,7 +115,7 @@ def conform(stream: Record, sheet: Record, slot: int) -> None:
 
 
 @helper
-def miscopy(stream: Record, values: Array, rates: Array) -> None:
+def add_mismatches(stream: Stream, values: Array, rates: Array) -> None:
     category = values[CATEGORY]
     if uniform(stream) < rates[RECOLOURED]:
         values[COLOUR] = 1 + (values[COLOUR] + below(stream, COLOURS - 1)) % COLOURS
@@ -124,8 +126,8 @@ def miscopy(stream: Record, values: Array, rates: Array) -> None:
 
 
 @helper
-def copy_sheet(draft: Record, giver: Record, factors: Record, copy: Record) -> None:
-    """The other explorer's landmarks, in the order in which the route goes by them."""
+def copy_sheet(draft: Draft, giver: GiverView, factors: PackedFactors, copy: Sheet) -> None:
+    """Make the follower's landmarks from the giver's, in the order in which the route goes by them."""
     sheet, stream = giver.sheet, draft.stream
     copy.size, copy.radius, copy.count = sheet.size, sheet.radius, 0
     for i in range(sheet.count):
@@ -138,19 +140,19 @@ def copy_sheet(draft: Record, giver: Record, factors: Record, copy: Record) -> N
         i = draft.order[j]
         if uniform(stream) >= factors.rates[MISSING]:
             copy_landmark(copy, copy.count, sheet, i)
-            miscopy(stream, copy.values[:, copy.count], factors.rates)
+            add_mismatches(stream, copy.values[:, copy.count], factors.rates)
             copy.count += 1
         if uniform(stream) < factors.rates[EXTRA] and copy.count + sheet.count - j <= 60:
             at = spot_beside(draft, sheet, i)
             if length(at):
                 block(draft, at, 2.08 * sheet.radius)
                 copy.at[copy.count] = at
-                dress(stream, copy, copy.count, whole(sheet.values[CATEGORY, i]))
+                assign_attributes(stream, copy, copy.count, as_int(sheet.values[CATEGORY, i]))
                 copy.count += 1
 
 
 @helper
-def spill_ink(stream: Record, sheet: Record, factors: Record) -> None:
+def spill_ink(stream: Stream, sheet: Sheet, factors: PackedFactors) -> None:
     """Hide colour along one stretch of the route or several; the number of landmarks is the same either way."""
     inked = int(factors.rates[INK] * sheet.count + uniform(stream))
     blots, clear = 3 + sheet.count // 40, sheet.count - inked
@@ -166,7 +168,7 @@ def spill_ink(stream: Record, sheet: Record, factors: Record) -> None:
 
 
 @helper
-def settle_birds(stream: Record, fauna: np.uint64, sheet: Record, copy: Record) -> None:
+def assign_species(stream: Stream, fauna: np.uint64, sheet: Sheet, copy: Sheet) -> None:
     """Make each landmark one of the episode's species. The follower's is another individual, and has no name."""
     families = NAMED // 2
     for i in range(sheet.count + copy.count):
@@ -180,8 +182,8 @@ def settle_birds(stream: Record, fauna: np.uint64, sheet: Record, copy: Record) 
 
 
 @helper
-def generate(draft: Record, recipe: Record, referee: Record, giver: Record, follower: Record) -> None:
-    """The pair that the referee's seed, episode and map stand for. Worlds of iMAP's kind share the giver's."""
+def generate(draft: Draft, recipe: MapRecipe, referee: Referee, giver: GiverView, follower: FollowerView) -> None:
+    """Generate the pair for the referee's seed, episode and map. Worlds of iMAP's kind share the giver's map."""
     stream, factors, copy = draft.stream, referee.factors, follower.sheet
     stream.state = stream_key(referee.seed, referee.episode, 0, WORLD)
     draw_episode(stream, recipe, referee.map, factors)
@@ -201,7 +203,7 @@ def generate(draft: Record, recipe: Record, referee: Record, giver: Record, foll
         for target, source in ((copy.count, i), (i, j), (j, copy.count)):
             copy_landmark(copy, target, copy, source)
     if recipe.wildlife:
-        settle_birds(stream, stream_key(referee.seed, referee.episode, 1, WORLD), giver.sheet, copy)
+        assign_species(stream, stream_key(referee.seed, referee.episode, 1, WORLD), giver.sheet, copy)
     measure_sheet(giver.sheet)
     measure_sheet(copy)
     follower.start = giver.start

@@ -3,7 +3,7 @@
 import numpy as np
 from contourpy import contour_generator
 
-from ..arrays.jit import Array
+from ..arrays.structs import Array
 
 FINE = 0.4  # units between samples of the ink's depth, for a page that fills a screen
 WAVELENGTHS = np.geomspace(2.2, 16, 24)  # of the ripples in a blot's edge

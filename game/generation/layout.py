@@ -4,42 +4,51 @@ The route follows a self-avoiding walk on a coarse grid, so it cannot cross itse
 where it is known to fit.
 """
 
+from typing import Annotated
+
 import numpy as np
 
 from ..arrays.geometry import COMPASS, dot, length, normal, scaled, snap, square, unit
-from ..arrays.jit import Record, helper, struct
-from ..arrays.rng import STREAM, below, between, jitter, uniform
-from ..arrays.views import NOBODY, USUAL, lay_leg, leg_start, locate, measure_route, padded
+from ..arrays.jit import helper
+from ..arrays.rng import Stream, below, between, jitter, uniform
+from ..arrays.structs import USUAL, Array, Struct
+from ..arrays.views import NOBODY, GiverView, Route, Sheet, lay_leg, leg_start, locate, measure_route, padded
 
 PAGE = 65 + 90j
-SHAPE = struct(
-    columns=np.int64,
-    rows=np.int64,
-    cells=np.int64,  # visited by the walk
-    margin=np.float64,
-    radius=np.float64,  # of a landmark
-    fewest_legs=np.int64,
-    most_legs=np.int64,
-    fewest_landmarks=np.int64,
-    most_landmarks=np.int64,
-)
+
+
+class MapShape(Struct):
+    columns: int
+    rows: int
+    cells: int  # visited by the walk
+    margin: float
+    radius: float  # of a landmark
+    fewest_legs: int
+    most_legs: int
+    fewest_landmarks: int
+    most_landmarks: int
+
+
 SHAPES = {"short": (3, 4, 9, 12.0, 3.4, 11, 12, 20, 21), "full": (4, 6, 22, 8.5, 2.6, 33, 36, 53, 57)}
 
 MAX_CELLS = 32
 MAX_DISCS = USUAL.route + USUAL.landmarks
-# The generator's working space. Discs are where no landmark's centre may lie; as float32 rows they test 8 at a time.
-DRAFT = struct(
-    stream=STREAM,
-    discs=np.int64,
-    x=(np.float32, MAX_DISCS),
-    y=(np.float32, MAX_DISCS),
-    reach=(np.float32, MAX_DISCS),
-    walk=(np.int64, MAX_CELLS),
-    corners=(np.complex128, MAX_CELLS),
-    goals=(np.float64, USUAL.legs),
-    home=(np.int64, USUAL.landmarks),  # the leg by which each landmark lies
-    order=(np.int64, USUAL.landmarks),
-)
+
+
+class Draft(Struct):
+    """The generator's working space. No landmark's centre may lie in a disc; as float32, 8 are tested at a time."""
+
+    stream: Stream
+    discs: int
+    x: Annotated[Array, np.float32, MAX_DISCS]
+    y: Annotated[Array, np.float32, MAX_DISCS]
+    reach: Annotated[Array, np.float32, MAX_DISCS]
+    walk: Annotated[Array, int, MAX_CELLS]
+    corners: Annotated[Array, complex, MAX_CELLS]
+    goals: Annotated[Array, float, USUAL.legs]
+    home: Annotated[Array, int, USUAL.landmarks]  # the leg by which each landmark lies
+    order: Annotated[Array, int, USUAL.landmarks]
+
 
 BETWEEN_RATE = 0.17
 SHORTEST_LEG = 2.5
@@ -47,13 +56,13 @@ SQUARENESS = 0.85  # a leg passes its landmark within 32 degrees of a compass di
 
 
 @helper
-def block(draft: Record, at: complex, reach: float) -> None:
+def block(draft: Draft, at: complex, reach: float) -> None:
     draft.x[draft.discs], draft.y[draft.discs], draft.reach[draft.discs] = at.real, at.imag, reach * reach
     draft.discs += 1
 
 
 @helper
-def is_free(draft: Record, at: complex, radius: float) -> bool:
+def is_free(draft: Draft, at: complex, radius: float) -> bool:
     edge = radius + 0.6
     if not (edge < at.real < PAGE.real - edge and edge < at.imag < PAGE.imag - edge):
         return False
@@ -65,7 +74,7 @@ def is_free(draft: Record, at: complex, radius: float) -> bool:
 
 
 @helper
-def open_cell(shape: Record, cell: int, way: int, seen: int) -> int:
+def open_cell(shape: MapShape, cell: int, way: int, seen: int) -> int:
     """The cell one step that way, or NOBODY if it is off the grid or visited."""
     row = 0
     while cell >= shape.columns * (row + 1):
@@ -76,7 +85,7 @@ def open_cell(shape: Record, cell: int, way: int, seen: int) -> int:
 
 
 @helper
-def wander(draft: Record, shape: Record) -> bool:
+def random_walk(draft: Draft, shape: MapShape) -> bool:
     """Try a self-avoiding walk. Favouring cells with few ways out (Warnsdorff's rule) mostly keeps it from a trap."""
     cell, seen = below(draft.stream, shape.columns * shape.rows), 0
     for step in range(shape.cells):
@@ -97,9 +106,9 @@ def wander(draft: Record, shape: Record) -> bool:
 
 
 @helper
-def draw_route(draft: Record, shape: Record, route: Record) -> None:
-    """A quadratic B-spline whose control points are the walk's cells, each pushed off centre."""
-    while not wander(draft, shape):
+def draw_route(draft: Draft, shape: MapShape, route: Route) -> None:
+    """Make the route: a quadratic B-spline whose control points are the walk's cells, each pushed off centre."""
+    while not random_walk(draft, shape):
         pass
     wide, high = (PAGE.real - 2 * shape.margin) / (shape.columns - 1), (PAGE.imag - 2 * shape.margin) / (shape.rows - 1)
     for i in range(shape.cells):
@@ -121,7 +130,7 @@ def draw_route(draft: Record, shape: Record, route: Record) -> None:
 
 
 @helper
-def add_landmark(draft: Record, sheet: Record, at: complex, home: int) -> int:
+def add_landmark(draft: Draft, sheet: Sheet, at: complex, home: int) -> int:
     sheet.at[sheet.count] = at
     draft.home[sheet.count] = home
     sheet.count += 1
@@ -130,7 +139,7 @@ def add_landmark(draft: Record, sheet: Record, at: complex, home: int) -> int:
 
 
 @helper
-def try_leg(draft: Record, giver: Record, along: float) -> bool:
+def try_leg(draft: Draft, giver: GiverView, along: float) -> bool:
     """End a leg there, with a new landmark beside it, if one fits and the leg would be easy to put into words."""
     index, sheet, stream = giver.leg_count, giver.sheet, draft.stream
     at, direction = locate(giver.route, along)
@@ -152,7 +161,7 @@ def try_leg(draft: Record, giver: Record, along: float) -> bool:
 
 
 @helper
-def cut_legs(draft: Record, shape: Record, giver: Record) -> bool:
+def cut_legs(draft: Draft, shape: MapShape, giver: GiverView) -> bool:
     """Cut the route into uneven legs. Say whether enough of them found room, the last among them."""
     route, stream = giver.route, draft.stream
     giver.start, giver.leg_count, giver.sheet.count, draft.discs = route.points[0], 0, 0, 0
@@ -179,7 +188,7 @@ def cut_legs(draft: Record, shape: Record, giver: Record) -> bool:
 
 
 @helper
-def spot_beside(draft: Record, sheet: Record, host: int) -> complex:
+def spot_beside(draft: Draft, sheet: Sheet, host: int) -> complex:
     """A free place close to a landmark, or 0."""
     for _ in range(6):
         away = scaled(unit(jitter(draft.stream, 1.0)), between(draft.stream, 2.1, 2.8) * sheet.radius)
@@ -190,7 +199,7 @@ def spot_beside(draft: Record, sheet: Record, host: int) -> complex:
 
 
 @helper
-def is_lonely(sheet: Record, index: int) -> bool:
+def is_lonely(sheet: Sheet, index: int) -> bool:
     near, at = 0, sheet.at[index]
     for i in range(sheet.count):
         near += square(sheet.at[i] - at) < (3.3 * sheet.radius) ** 2
@@ -198,7 +207,7 @@ def is_lonely(sheet: Record, index: int) -> bool:
 
 
 @helper
-def add_bystanders(draft: Record, shape: Record, sheet: Record) -> None:
+def add_bystanders(draft: Draft, shape: MapShape, sheet: Sheet) -> None:
     """Make loose clusters: company for each lonely landmark of the route first, then for any."""
     wanted = shape.fewest_landmarks + below(draft.stream, shape.most_landmarks - shape.fewest_landmarks + 1)
     on_route, first = sheet.count, below(draft.stream, sheet.count)
@@ -213,7 +222,7 @@ def add_bystanders(draft: Record, shape: Record, sheet: Record) -> None:
 
 
 @helper
-def lay_out(draft: Record, shape: Record, giver: Record) -> None:
+def lay_out(draft: Draft, shape: MapShape, giver: GiverView) -> None:
     giver.sheet.size, giver.sheet.radius = PAGE, shape.radius
     while True:
         draw_route(draft, shape, giver.route)

@@ -6,13 +6,14 @@ Inside, a line goes through `tokens.py`, `phrases.py`, `steps.py` and `clauses.p
 import re
 from collections.abc import Sequence
 
-from ..acts import Act, Description, Kind, has_kind
+from ..acts import Act, Description, Kind, check_turn, has_kind
 from ..arrays.turns import MAX_ACTS
 from ..english import word_for
 from ..errors import MapTaskError
-from ..grounding import pending_landmarks
 from ..lexicon import BIRD_NAMES, Lexicon, Value
+from ..moves import Move, check_text, read_stroke, unread_words
 from ..settings import Role
+from ..view import View
 from ..wildlife.guide import definitions
 from .clauses import UNCLEAR, clauses, followers_acts, givers_acts, plain, tidy
 from .ending import settle_ending
@@ -24,9 +25,9 @@ IDLE = ("unclear", "where", "what", "guess", "retry")  # cues that in overheard 
 
 
 def parse(
-    text: str, lexicon: Lexicon, role: Role, standing: Sequence[Description] = (), typed: bool = True
+    text: str, lexicon: Lexicon, role: Role, pending: Sequence[Description] = (), typed: bool = True
 ) -> list[Act]:
-    """A turn's acts. `standing` are the landmarks of the instruction under discussion.
+    """A turn's acts. `pending` are the landmarks of the instruction under discussion.
 
     A `typed` line with too much that is unknown is one `unclear` act. Transcribed speech yields what it can.
     """
@@ -36,7 +37,7 @@ def parse(
     acts: list[Act] = []
     phrases = find_phrases(tokens, lexicon, typed)
     for cue, words in clauses(phrases if typed else rewrite(phrases, "!(?![mshg])", lambda run: [])):
-        acts += givers_acts(cue, words, standing) if role == "giver" else followers_acts(cue, words)
+        acts += givers_acts(cue, words, pending) if role == "giver" else followers_acts(cue, words)
     acts = tidy(acts)
     if not typed:
         return acts
@@ -54,14 +55,30 @@ def parse(
     return acts if 0 < len(acts) <= MAX_ACTS and understood else [UNCLEAR]
 
 
-def understand(
-    text: str, lexicon: Lexicon, role: Role, said: Sequence[Sequence[Act]], wildlife: bool = False
-) -> list[Act]:
-    """A typed turn's acts, in the light of the turns that have been `said` on this map."""
-    acts = parse(text, lexicon, role, pending_landmarks(act for turn in said for act in turn))
-    if role == "giver" and said and has_kind(said[-1], "ending") and acts[0].kind == "yes":
+def read_move(move: Move, view: View, lexicon: Lexicon) -> Move:
+    """Check a player's move and complete it. With no acts, they are read from its text and its stroke."""
+    text, acts, stroke = (
+        None if move.text is None else check_text(move.text),
+        move.acts,
+        read_stroke(move.stroke, view.size),
+    )
+    if stroke and view.role == "giver":
+        raise MapTaskError("only the follower draws")
+    if not acts and (text is not None or stroke):
+        acts = [UNCLEAR] if text is None else understand(text, view, lexicon)
+        if stroke and not has_kind(acts, "okay", "not_found", "ask", "ending", *QUESTIONS):  # to draw is to acknowledge
+            acts = [plain("okay"), *(act for act in acts[: MAX_ACTS - 1] if act != UNCLEAR)]
+    check_turn(acts, view.role)
+    return Move(acts, text, stroke, unread_words(acts, text) if view.role == "giver" else None)
+
+
+def understand(text: str, view: View, lexicon: Lexicon) -> list[Act]:
+    """A typed turn's acts, in the light of the dialogue so far."""
+    acts = parse(text, lexicon, view.role, view.pending)
+    if view.role == "giver" and has_kind(view.heard, "ending") and acts[0].kind == "yes":
         return acts[1:] or [Act(kind="finish", stop=True)]
-    return among_birds(acts, text, lexicon) if role == "follower" and wildlife else acts
+    wildlife = view.role == "follower" and any(each.look for each in view.landmarks)
+    return among_birds(acts, text, lexicon) if wildlife else acts
 
 
 def words_used(text: str, lexicon: Lexicon, role: Role) -> dict[Value, str]:

@@ -22,7 +22,7 @@ def mention(kind: str, tokens: list[Token]) -> list[Act]:
     return [Act.model_validate({"kind": kind, "landmarks": [each]}) for each in meanings(tokens, "N")]
 
 
-def givers_acts(cue: str | None, tokens: list[Token], standing: Sequence[Description]) -> list[Act]:
+def givers_acts(cue: str | None, tokens: list[Token], pending: Sequence[Description]) -> list[Act]:
     line = tags(tokens)
     if cue in ("ask", "tell"):
         end = match.start() if (match := re.search("[m.]", line)) else len(line)
@@ -33,26 +33,26 @@ def givers_acts(cue: str | None, tokens: list[Token], standing: Sequence[Descrip
         return mention("ask", tokens)[:2]
     if cue in ("greet", "yes", "no"):
         correcting = cue == "no" and re.fullmatch("[,.]*N[,.]*", line)  # "no, the red one"
-        return [plain(cue), *givers_acts("add" if correcting else None, tokens, standing)]
+        return [plain(cue), *givers_acts("add" if correcting else None, tokens, pending)]
     if cue in ("guess", "where", "what", "back", "unclear", "lacks"):
         return [plain("no" if cue == "lacks" else cue)]
     if "!" in line:
         return [UNCLEAR]  # where not to go says too little about where to
     if cue is None and re.match("N", line) and ("b" in tokens[0].word or line[1:2] == "b") and "m" not in line:
         return mention("tell", tokens[:1])
-    return directions(cue, tokens, standing)
+    return directions(cue, tokens, pending)
 
 
-def directions(cue: str | None, tokens: list[Token], standing: Sequence[Description]) -> list[Act]:
+def directions(cue: str | None, tokens: list[Token], pending: Sequence[Description]) -> list[Act]:
     line = tags(tokens)
     steps = steps_in(tokens[1:] if cue == "add" and line.startswith("m") else tokens)
     if cue == "add" and len(steps) == 1 and "m" not in line:
         steps = [as_relation(steps[0])]
     bare = len(steps) == 1 and steps[0].landmarks and not (steps[0].side or steps[0].heading or "m" in line)
-    if bare and cue is None and not standing and steps[0].landmarks[0].place != "other":
+    if bare and cue is None and not pending and steps[0].landmarks[0].place != "other":
         return mention("tell", tokens)[:2]  # nothing is waiting to be added to
     if steps and (cue == "add" or bare):
-        return [addition(steps[0], standing), *(instruction(step, "instruct") for step in steps[1:])]
+        return [addition(steps[0], pending), *(instruction(step, "instruct") for step in steps[1:])]
     if not steps and any(token.word in ONWARD for token in tokens):
         steps = [Step(distance="short")]
     acts = [instruction(step, "retry" if cue == "retry" and step is steps[0] else "instruct") for step in steps]

@@ -24,7 +24,7 @@ DESCRIBING = ("ask", "tell", "lacks")  # after these cues, a direction says wher
 
 @dataclass(frozen=True)
 class Clue:
-    """Directions are complex numbers of length 1, or 0 where none was given."""
+    """One thing that was said about the pen. Directions are complex numbers of length 1, or 0 if none was given."""
 
     turn: int
     role: Role
@@ -53,7 +53,7 @@ def discover_names(dialogue: Transcript, lexicon: Lexicon) -> list[str]:
 
 
 class Overhearer:
-    """It gathers phrases into a clue, until a landmark or a second heading completes it."""
+    """Turns speech into clues. It gathers phrases until a landmark or a second heading completes one."""
 
     clue: Clue
 
@@ -61,7 +61,7 @@ class Overhearer:
         self.lexicon, self.clues, self.topics = lexicon, list[Clue](), list[Value]()
 
     def name_of(self, description: Description | None, pronoun: bool = False) -> Value | None:
-        """A general noun stands for the latest landmark that fits, and so may a `pronoun`."""
+        """The landmark's name that is meant. A general noun, or a `pronoun`, is the latest that fits."""
         noun = description and description.attributes["category"]
         if not (description and noun):
             return None

@@ -67,7 +67,7 @@ def group(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Tok
         return [Token("s", relation)] if known and lexicon.domain != "imap" else run
 
     def to_the_edge(run: list[Token]) -> list[Token]:
-        """ "Left to the end of the page" is "left to the left edge"."""
+        """Read "left to the end of the page" as "left to the left edge"."""
         edge = [run[0], Token("g"), Token("T"), Token("l", run[0].meaning), Token("e", word="edge")]
         return edge if typed and any(re.search("edge|end of", each.word) for each in run) else run
 
@@ -106,7 +106,7 @@ def place_of(tokens: list[Token]) -> Any:
 
 
 def implied_category(attributes: dict[str, Any]) -> str | None:
-    """An owl is a bird."""
+    """The category that a kind belongs to, such as birds for an owl."""
     nouns = [value for name, value in attributes.items() if DATA["attributes"].get(name, {}).get("noun")]
     if set(nouns) & set(BIRD_NAMES):
         return "birds"
@@ -114,7 +114,7 @@ def implied_category(attributes: dict[str, Any]) -> str | None:
 
 
 def describe(tokens: list[Token], depth: int = 0) -> Description:
-    """The first relation with a landmark after it splits the words. Within each part their order hardly matters."""
+    """Read tokens as one description. The first relation splits them; within each part, order hardly matters."""
     line, more = tags(tokens), dict[str, Any]()
     if match := re.search(r"(?<=.)[sR](?=[^sR]*[nvr1_])", line):
         relation, tokens, rest = tokens[match.start()].meaning, tokens[: match.start()], tokens[match.end() :]
@@ -141,7 +141,7 @@ def describe(tokens: list[Token], depth: int = 0) -> Description:
 
 
 def find_phrases(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Token]:
-    """After this, N is a description and h a heading."""
+    """Group tokens into phrases, so that N is a description and h a heading."""
     tokens = group(tokens, lexicon, typed)
 
     def corner(run: list[Token]) -> list[Token]:

@@ -36,7 +36,7 @@ class Reference(Description):
 
 
 def refer(tokens: list[Token], depth: int = 0) -> Reference:
-    """The first relation with a thing after it splits the words. A "not" governs a noun, a place or a relation."""
+    """Read tokens as a reference. The first relation splits them, and "not" governs a noun, a place or a relation."""
     line, more = tags(tokens), {}
     denial = re.search(r"![bi]?(?:s[^,&!]*|T?v*[n1][^,&!]*|T?[tlp][tlpe]*)", line)
     related = re.search(r"(?<=[^!])s(?=[^s]*[nvr1_])", line)

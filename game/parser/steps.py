@@ -41,7 +41,7 @@ def changed(description: Description, **changes: Any) -> Description:
 
 
 def as_pair(landmarks: list[Description]) -> list[Description]:
-    """ "Between the two owls", "the red and the blue bugs" and "the owl and the other owl" each name two."""
+    """The two descriptions in "between the two owls", "the red and the blue bugs" or "the owl and the other owl"."""
     first, second = landmarks[0], landmarks[-1]
     if len(landmarks) == 1:
         single = {name: value for name, value in first.attributes.items() if (name, value) != ("number", 2)}
@@ -52,14 +52,14 @@ def as_pair(landmarks: list[Description]) -> list[Description]:
 
 
 def names_two(tokens: list[Token]) -> bool:
-    """ "The owl and the duck", or "the two cars". Two bugs are one landmark."""
+    """Whether tokens name two landmarks, as "the two cars" does. Two bugs are one landmark."""
     line = tags(tokens)
     first = tokens[0].meaning.attributes if line.startswith("N") else {"category": THING}
     return line.startswith("N&N") or (first.get("number") == 2 and not is_group({"category": first["category"]}))
 
 
 def steps_in(tokens: list[Token]) -> list[Step]:
-    """A new step starts wherever a part of one comes that the last already has."""
+    """Cut phrases into steps. A new one starts wherever a part comes that the last already has."""
     steps, line = [Step()], tags(tokens)
     for i, (tag, meaning, word) in enumerate(tokens):
         step, before = steps[-1], line[:i]
@@ -103,14 +103,14 @@ def instruction(step: Step, kind: str) -> Act:
     return Act.model_validate(fields | {"kind": kind, "heading": step.heading or "onward"})
 
 
-def addition(step: Step, standing: Sequence[Description]) -> Act:
-    """ "The red ones" are of the kind that is being talked of."""
+def addition(step: Step, pending: Sequence[Description]) -> Act:
+    """The act that adds a step's words to the pending instruction. "The red ones" take its category."""
     named = any(each != IT for each in step.landmarks)
     known = [
         changed(new, attributes=new.attributes | {"category": old.attributes["category"]})
         if new.attributes["category"] == THING and old
         else new
-        for new, old in zip(step.landmarks, [*standing, None, None], strict=False)
+        for new, old in zip(step.landmarks, [*pending, None, None], strict=False)
     ]
     fields = replace(step, landmarks=known).fields()
     landmarks = as_pair(known) if len(known) > 1 else fields["landmarks"]
@@ -120,7 +120,7 @@ def addition(step: Step, standing: Sequence[Description]) -> Act:
 
 
 def as_relation(step: Step) -> Step:
-    """After "it's", "above the owl" says where a landmark is, and not where to go."""
+    """Read a step as a description: after "it's", "above the owl" says where a landmark is, not where to go."""
     if step.side not in NAMES["relation"][1:] or step.heading or step.landmarks in ([], [IT]):
         return step
     relatum = step.landmarks[0]

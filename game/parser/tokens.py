@@ -114,7 +114,7 @@ def mend(word: str, known: list[str]) -> str:
 
 
 def tokenise(text: str, lexicon: Lexicon, role: Role, typed: bool = True) -> list[Token]:
-    """Fillers are left out. Only `typed` text has its typos mended."""
+    """Cut a text into tokens, leaving out fillers. Only `typed` text has its typos mended."""
     check_text(text)
     book, (longest, known) = phrasebook(lexicon, role), index_of(lexicon, role)
     words = tuple(

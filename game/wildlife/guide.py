@@ -16,7 +16,7 @@ def with_article(noun: str) -> str:
 
 @cache
 def definitions() -> dict[tuple[str, int], str]:
-    """Sentences, by species and part."""
+    """The sentence that describes each species, by its name and the part's number."""
     descriptions = json.loads((FOLDER / "descriptions.json").read_text("utf-8"))["descriptions"]
     return {
         (name, part): f"{with_article(name).capitalize()} is {'also ' * bool(part)}{text.replace(' ,', ',')}."

@@ -23,7 +23,7 @@ INDIVIDUALS = 12  # of each of those, for the game. A landmark's `look` is one o
 
 
 def pick(chance: Random, options: tuple[str, ...]) -> str:
-    """Python promises the same `random()` in every version, and not the same `choice`."""
+    """One of the options. Python promises the same `random()` in every version, and not the same `choice`."""
     return options[int(chance.random() * len(options))]
 
 

@@ -6,11 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from ...game.errors import MapTaskError, blaming
-from ...game.record import Episode, Header, PlayedMap
+from ...game.record import PERSON, Episode, Header, PlayedMap
 from ...game.settings import Role
-from ..play.session import PERSON
 from ..support.workers import in_processes
-from .corrections import Sheet
+from .corrections import CorrectionTable
 from .mentions import Corrections
 
 
@@ -22,7 +21,7 @@ class Round:
     header: Header
     played: PlayedMap
     number: int
-    sheet: Sheet
+    table: CorrectionTable
 
     @property
     def practice(self) -> bool:
@@ -30,7 +29,7 @@ class Round:
 
     @property
     def role(self) -> Role:
-        """The person's; or where agents play each other, the giver's."""
+        """The person's role; or where agents play each other, the giver's."""
         return "follower" if self.header.follower == PERSON else "giver"
 
     @property
@@ -39,11 +38,11 @@ class Round:
 
     @property
     def corrections(self) -> Corrections:
-        return self.sheet.get(self.key, {})
+        return self.table.get(self.key, {})
 
 
 def records_under(folder: Path) -> list[Path]:
-    """`rglob` would pass over a folder that it may not read, and a participant would go missing unseen."""
+    """All records in or under a folder. `rglob` would skip one that it may not read, and lose a participant."""
     inside = sorted(folder.iterdir())
     deeper = [path for each in inside if each.is_dir() and not each.is_symlink() for path in records_under(each)]
     return sorted([each for each in inside if each.suffix == ".jsonl"] + deeper)
@@ -62,9 +61,8 @@ def record_paths(places: Sequence[Path]) -> list[Path]:
 
 
 def by_player(paths: Sequence[Path], warn: Callable[[str], object]) -> dict[str, list[Path]]:
-    """A study's participant goes by their pseudonym, and any other record by its name. If two share a name, all
-    have their folder's before it.
-    """
+    """Group records by a participant's pseudonym, or else by the file's name. If two share a name, all have their
+    folder's before it."""
     groups: dict[tuple[Path, str], list[tuple[int, Path]]] = {}
     for path in paths:
         try:
@@ -86,7 +84,7 @@ def by_player(paths: Sequence[Path], warn: Callable[[str], object]) -> dict[str,
 
 
 def work_on[Result](
-    work: Callable[[list[Round]], Result], player: str, paths: list[Path], sheet: Sheet
+    work: Callable[[list[Round]], Result], player: str, paths: list[Path], corrections: CorrectionTable
 ) -> tuple[Result | None, list[str]]:
     rounds, faults = list[Round](), []
     for path in paths:
@@ -97,8 +95,10 @@ def work_on[Result](
             faults.append(f"left out {error}")
         else:
             first = episode.header.study.first_map if episode.header.study else 1
-            rounds += [Round(player, episode.header, each, n, sheet) for n, each in enumerate(episode.maps, first)]
-    for key in {key for key in sheet if key.rpartition("/")[0] == player} - {each.key for each in rounds}:
+            rounds += [
+                Round(player, episode.header, each, n, corrections) for n, each in enumerate(episode.maps, first)
+            ]
+    for key in {key for key in corrections if key.rpartition("/")[0] == player} - {each.key for each in rounds}:
         if not faults:
             raise MapTaskError(f"a correction is for {key}, and there is no such map")
     try:
@@ -108,7 +108,7 @@ def work_on[Result](
 
 
 def check_words(path: Path, episode: Episode) -> None:
-    """Damage that leaves a line well formed, such as a colour that does not exist."""
+    """Refuse damage that leaves a line well formed, such as a colour that does not exist."""
     for number, played in enumerate(episode.maps, 1):
         with blaming(f"{path}, map {number}"):
             heads = (head for turn in played.turns for act in turn.acts for head in act.landmarks)
@@ -117,16 +117,19 @@ def check_words(path: Path, episode: Episode) -> None:
 
 
 class TooLittle(MapTaskError):
-    """There is not enough of one player's to work on."""
+    """A player's records hold too little to work on."""
 
 
 def for_each_player[Result](
-    work: Callable[[list[Round]], Result], players: dict[str, list[Path]], sheet: Sheet, warn: Callable[[str], object]
+    work: Callable[[list[Round]], Result],
+    players: dict[str, list[Path]],
+    corrections: CorrectionTable,
+    warn: Callable[[str], object],
 ) -> Iterator[tuple[str, Result | None]]:
-    """One player's records are in memory at a time, on each core."""
-    for key in (key for key in sheet if key.rpartition("/")[0] not in players):
+    """Run `work` on each player's maps, on every core, with only their records in memory at a time."""
+    for key in (key for key in corrections if key.rpartition("/")[0] not in players):
         raise MapTaskError(f"a correction is for {key}, who is not in these records")
-    jobs = (partial(work_on, work, name, paths, sheet) for name, paths in players.items())
+    jobs = (partial(work_on, work, name, paths, corrections) for name, paths in players.items())
     for name, (result, faults) in zip(players, in_processes(jobs, len(players)), strict=True):
         for fault in faults:
             warn(fault)

@@ -12,7 +12,7 @@ from ...game.errors import MapTaskError, blaming
 from ...game.files import read_text
 from .mentions import Correction
 
-type Sheet = dict[str, dict[tuple[int, int], Correction]]  # by map, then by turn and number
+type CorrectionTable = dict[str, dict[tuple[int, int], Correction]]  # by map, then by turn and number
 MISSING = "NA", "N/A", "#N/A", "NAN", "NULL"  # as R and others write an empty cell
 COLUMNS = "id", "correct_landmark", "correct_text"
 
@@ -22,7 +22,7 @@ def heading(cell: str) -> str:
 
 
 def find_header(lines: list[str]) -> tuple[int, str, list[str]]:
-    """Its line, its separator and its columns. There may be a title above it."""
+    """The header's line number, separator and columns. There may be a title above it."""
     for first, separator in product(range(min(20, len(lines))), ",;\t|"):
         header = [
             *map(heading, next(csv.reader([lines[first][:10_000]], delimiter=separator, skipinitialspace=True), []))
@@ -39,10 +39,10 @@ def find_header(lines: list[str]) -> tuple[int, str, list[str]]:
     return first, separator, header
 
 
-def read_corrections(path: Path) -> Sheet:
-    """An export's expressions.csv with some cells filled in, or any file with those columns."""
+def read_corrections(path: Path) -> CorrectionTable:
+    """Read an export's expressions.csv with some cells filled in, or any file with those columns."""
     lines = list(io.StringIO(read_text(path, megabytes=500)))
-    sheet: Sheet = {}
+    corrections: CorrectionTable = {}
     with blaming(path):
         first, separator, header = find_header(lines)
     rows = csv.DictReader(lines[first + 1 :], header, "", delimiter=separator, skipinitialspace=True)
@@ -53,15 +53,15 @@ def read_corrections(path: Path) -> Sheet:
                     raise MapTaskError(f"it has more cells than the header: put quotes round text with {separator!r}")
                 if any(re.search(r"\n.*/[0-9]+/[0-9]+", cell) for cell in row.values() if isinstance(cell, str)):
                     raise MapTaskError("a quote is not closed, so rows up to this one have run into one cell")
-                add_row(sheet, *((row.get(name) or "").strip() for name in COLUMNS))
+                add_row(corrections, *((row.get(name) or "").strip() for name in COLUMNS))
     except csv.Error as error:
         raise MapTaskError(f"{path}: {error}; a quote may have been left open") from None
-    if not sheet:
+    if not corrections:
         raise MapTaskError(f"{path}: no cell of correct_landmark or correct_text is filled in")
-    return sheet
+    return corrections
 
 
-def add_row(sheet: Sheet, id_: str, landmark: str, text: str) -> None:
+def add_row(corrections: CorrectionTable, id_: str, landmark: str, text: str) -> None:
     landmark, text = (each * (each.upper() not in MISSING) for each in (landmark, text))
     if not (landmark or text):
         return
@@ -70,5 +70,8 @@ def add_row(sheet: Sheet, id_: str, landmark: str, text: str) -> None:
     if not (number := re.fullmatch(r"([0-9]{0,6})(?:[.,]0+)?", landmark)):
         raise MapTaskError(f"correct_landmark is a number from landmarks.csv, not {landmark[:60]!r}")
     correction = Correction(int(number[1]) if number[1] else None, text)
-    if sheet.setdefault(named[1], {}).setdefault((int(named[2]) - 1, int(named[3]) - 1), correction) != correction:
+    if (
+        corrections.setdefault(named[1], {}).setdefault((int(named[2]) - 1, int(named[3]) - 1), correction)
+        != correction
+    ):
         raise MapTaskError(f"{id_} has already been corrected otherwise")

@@ -13,10 +13,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ...agents.reference.meaning import Scene
-from ...agents.reference.resolver import W_MISMATCH
+from ...agents.reference.resolver import LOG_MISMATCH
 from ...game.acts import NAMES, Act, Description
 from ...game.arrays.geometry import bearing
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.errors import MapTaskError, blaming
 from ...game.grounding import updated
 from ...game.lexicon import OTHER_COLOURS, PAGE, START, THING
@@ -33,7 +33,7 @@ NEW_COLOURS = re.compile(rf"\b({'|'.join([*OTHER_COLOURS, 'gray', 'silver', 'nav
 
 @dataclass
 class Mention:
-    """`said` is this expression alone, and `description` has what it adds to. `number` counts them within the turn."""
+    """One referring expression. `said` is it alone, `description` has what it adds to, and `number` is in its turn."""
 
     turn: int
     number: int
@@ -78,7 +78,7 @@ def asked_about(acts: Sequence[Act]) -> list[Description]:
 
 
 def acts_in(turn: TurnEvent, played: PlayedMap) -> list[Act]:
-    """Records of version 1 were parsed before we knew colours such as black and navy, so those lines are read again."""
+    """A turn's acts. Version 1 was parsed without colours such as black and navy, so those lines are read again."""
     if played.version == 1 and not turn.meant and NEW_COLOURS.search(turn.text):
         again = parse(turn.text, played.pair.lexicon, "giver")
         return again if any(act.landmarks for act in again) else turn.acts
@@ -86,12 +86,12 @@ def acts_in(turn: TurnEvent, played: PlayedMap) -> list[Act]:
 
 
 def expressions(played: PlayedMap) -> Iterator[Mention]:
-    standing = None
+    pending = None
     for index, turn in enumerate(played.turns):
         meant, number = list(turn.meant or ()), 0
         for act in acts_in(turn, played) if turn.role == "giver" else ():
-            standing = updated(standing, act)
-            whole = standing if standing and act.kind == "add" else act
+            pending = updated(pending, act)
+            whole = pending if pending and act.kind == "add" else act
             for i, (said, description) in enumerate(zip(act.landmarks, whole.landmarks, strict=False)):
                 if said.attributes["category"] not in (PAGE, START):
                     mention, number = Mention(index, number, act, said, description, i > 0), number + 1
@@ -171,10 +171,12 @@ class Itinerary:
         nouns = {name: value for name, value in attributes.items() if name in ("category", "kind")}
         if self.scene.fit_attributes(Description(attributes=nouns)).max() < 0:
             return 0.0
-        return PRESENT[min(2, round(self.scene.fit_attributes(Description(attributes=attributes)).max() / W_MISMATCH))]
+        return PRESENT[
+            min(2, round(self.scene.fit_attributes(Description(attributes=attributes)).max() / LOG_MISMATCH))
+        ]
 
     def infer(self, mentions: list[Mention]) -> None:
-        """The forward-backward algorithm."""
+        """Set each mention's landmark and how sure it is, by the forward-backward algorithm."""
         present = [self.presence(each) if each.source == "inferred" else 1.0 for each in mentions]
         for mention, chance in zip(mentions, present, strict=True):
             mention.unmatched = not chance
@@ -219,7 +221,7 @@ def unread(turn: TurnEvent) -> bool:
 
 
 def corrected(played: PlayedMap, corrections: Corrections) -> list[Mention]:
-    """A turn that was not understood counts as an instruction, once its text has been corrected."""
+    """A map's expressions with corrections applied. An unread turn counts once its text has been corrected."""
     found, pair = {(each.turn, each.number): each for each in expressions(played)}, played.pair
     for (turn, number), (landmark, text) in corrections.items():
         with blaming(f"the correction of turn {turn + 1}"):
@@ -238,8 +240,8 @@ def corrected(played: PlayedMap, corrections: Corrections) -> list[Mention]:
 
 
 def mark_introductions(mentions: list[Mention]) -> None:
-    """A landmark is introduced by any questions about it, and then its first instruction. The fullest of those
-    expressions is its first mention. That and the instruction are credited with the features of them all."""
+    """Mark each landmark's first mention: the fullest expression among any questions about it and its first
+    instruction. That and the instruction are credited with the features of them all."""
     introductions: dict[int, list[Mention]] = {}
     for mention in (each for each in mentions if not each.unmatched):
         parts = introductions.setdefault(mention.landmark, [])

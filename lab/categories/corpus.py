@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 from PIL import Image, ImageOps
 
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.drawing.picture import flattened
 from ...game.drawing.plumage import draw_bird
 from ...game.errors import MapTaskError
@@ -41,7 +41,7 @@ class Corpus:
         return Corpus(self.pictures[rows], self.labels[rows], [self.captions[i] for i in rows], self.unseen)
 
     def split(self) -> tuple[Corpus, Corpus]:
-        """For training, and for testing."""
+        """The pictures for training, and those for testing."""
         tested = (np.arange(len(self.labels)) - np.searchsorted(self.labels, self.labels)) % TESTED == TESTED - 1
         return self.where(~tested), self.where(tested)
 
@@ -57,7 +57,7 @@ def tidy(text: str) -> str:
 
 
 def generate(seed: int, pictures: int = PICTURES, progress: Progress = silent) -> Corpus:
-    """The species are always the same, and the seed draws the individuals."""
+    """Draw a corpus. The species are always the same, and the seed picks the individuals."""
     chance, drawn, captions = Random(seed), [], []
     for species in range(SPECIES):
         for _ in range(pictures):
@@ -97,7 +97,7 @@ def read_class(folder: Path) -> tuple[list[Path], list[list[str]]]:
 
 
 def read(folder: Path, seed: int) -> Corpus:
-    """A folder for each class. The seed picks the tenth of them that stay unseen."""
+    """Load a corpus with a folder for each class. The seed picks the tenth of them that stay unseen."""
     if not folder.is_dir():
         raise MapTaskError(f"{folder}: no such folder")
     classes = [read_class(each) for each in sorted(folder.iterdir()) if each.is_dir() and not each.name.startswith(".")]

@@ -29,7 +29,7 @@ class Block(nn.Module):
 
 
 class Decoder(nn.Module):
-    """torch's own layers keep no keys and values between steps, which makes decoding ten times slower."""
+    """A transformer decoder that keeps keys and values between steps, which torch's own, ten times slower, does not."""
 
     def __init__(self, words: int) -> None:
         super().__init__()

@@ -43,7 +43,7 @@ def train_pair(training: Corpus, seed: int, effort: float = 1.0, progress: Progr
     interpreter, generator = train_interpreter(training, seed, *stage("interpret")), Generator(training)
     generator.learn_to_see(*stage("see"))
     generator.learn_to_speak(*stage("speak"))
-    generator.listener = Interpreter(training, *stage("imagine"), eyes=generator.eyes)
+    generator.listener = Interpreter(training, *stage("imagine"), encoder=generator.encoder)
     return Pair(generator, generator.coached(interpreter, *stage("coach")), interpreter)
 
 

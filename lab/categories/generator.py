@@ -18,7 +18,7 @@ from ..support.progress import Progress
 from .corpus import Corpus
 from .decoder import END, RARE, START, Decoder
 from .interpreter import LESSON, Interpreter
-from .networks import WIDTH, Eyes, batches, device, train
+from .networks import WIDTH, ImageEncoder, batches, device, train
 
 Representation = Literal["prototype", "exemplar", "both"]
 type Decoding = Literal["beam", "nucleus", "listener"]
@@ -43,15 +43,18 @@ class Generator:
         self.subjects = torch.tensor([label for label, _ in texts], device=device())
 
     def learn_to_see(self, steps: int, progress: Progress) -> None:
-        self.eyes, classes = Eyes().to(device()), nn.Linear(WIDTH, self.corpus.classes, bias=False).to(device())
+        self.encoder, classes = (
+            ImageEncoder().to(device()),
+            nn.Linear(WIDTH, self.corpus.classes, bias=False).to(device()),
+        )
         pictures, order = torch.from_numpy(self.corpus.pictures), batches(len(self.labels), 128)
 
         def loss() -> Tensor:
             rows = next(order)
-            return cross_entropy(classes(self.eyes(pictures[rows])), self.labels[rows], label_smoothing=0.1)
+            return cross_entropy(classes(self.encoder(pictures[rows])), self.labels[rows], label_smoothing=0.1)
 
-        train([*self.eyes.parameters(), *classes.parameters()], loss, steps, 8e-3, progress)
-        seen, self.prototypes = self.eyes.look(self.corpus.pictures), classes.weight.detach()
+        train([*self.encoder.parameters(), *classes.parameters()], loss, steps, 8e-3, progress)
+        seen, self.prototypes = self.encoder.look(self.corpus.pictures), classes.weight.detach()
         own = self.labels[:, None] == torch.arange(self.corpus.classes, device=device())
         exemplars = seen[(seen @ self.prototypes.T).log_softmax(1).masked_fill(~own, -torch.inf).argmax(0)]
         both = WIDTH**0.5 * torch.cat([normalize(self.prototypes), normalize(exemplars)], 1)
@@ -59,7 +62,7 @@ class Generator:
         self.topics = halves[:, None] * both  # by representation and class
 
     def surprise(self, topics: Tensor, tokens: Tensor) -> Tensor:
-        """At each text, in nats."""
+        """The negative log likelihood of each text, in nats."""
         losses = cross_entropy(self.decoder(topics, tokens[:, :-1]).transpose(1, 2), tokens[:, 1:], reduction="none")
         return (losses * (tokens[:, :-1] != END)).sum(1)
 
@@ -105,7 +108,7 @@ class Generator:
         count: int = LESSON,
         faulty: Callable[[str], bool] = lambda text: False,
     ) -> list[str]:
-        """With a `listener` in mind, each description is the sample that adds most to those before it.
+        """Describe classes. With a `listener` in mind, each text is the sample that adds most to those before.
 
         It then passes over `faulty` samples, while it has others.
         """

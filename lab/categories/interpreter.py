@@ -17,7 +17,7 @@ from torch.nn.functional import cross_entropy, pad
 
 from ..support.progress import Progress, silent
 from .corpus import Corpus
-from .networks import WIDTH, Eyes, batches, device, train
+from .networks import WIDTH, ImageEncoder, batches, device, train
 
 LESSON, BATCH, MOST_PAIRS = 5, 128, 2000  # descriptions that teach a class; pictures; pairs of words that it knows
 BREAKS = re.compile(r",|\b(?:an?|the|and|with|that|this|has|have|its?|bird|one)\b")
@@ -32,19 +32,21 @@ def word_pairs(text: str) -> list[tuple[str, str]]:
 
 
 class Interpreter(nn.Module):
-    """All that it learns from is the corpus that it is made with. Given `eyes`, it learns only to read."""
+    """Learns classes from descriptions, using only its corpus. Given `encoder`, it learns only to read."""
 
-    def __init__(self, corpus: Corpus, steps: int, progress: Progress = silent, eyes: Eyes | None = None) -> None:
+    def __init__(
+        self, corpus: Corpus, steps: int, progress: Progress = silent, encoder: ImageEncoder | None = None
+    ) -> None:
         super().__init__()
         self.known, labels = np.unique(corpus.labels, return_inverse=True)
         texts = [text for each in corpus.captions for text in each]
         self.counter = CountVectorizer(analyzer=word_pairs, binary=True, max_features=MOST_PAIRS, dtype=np.float32)
         self.said, self.labels = self.counter.fit_transform(texts), torch.from_numpy(labels).to(device())
-        self.eyes, self.head = eyes or Eyes(), nn.Linear(WIDTH, WIDTH)
+        self.encoder, self.head = encoder or ImageEncoder(), nn.Linear(WIDTH, WIDTH)
         self.vectors = nn.Parameter(torch.zeros(len(self.known), WIDTH + 1))
         self.meanings = nn.Parameter(0.01 * torch.randn(self.said.shape[1], WIDTH + 1))
         self.to(device())
-        self.study(corpus, steps, progress, eyes.look(corpus.pictures) if eyes else None)
+        self.study(corpus, steps, progress, encoder.look(corpus.pictures) if encoder else None)
         self.eval().requires_grad_(False)
         self.memories = self.see(corpus.pictures)
 
@@ -52,10 +54,10 @@ class Interpreter(nn.Module):
         return pad(self.head(seen) / 4, (0, 1), value=1.0)
 
     def see(self, pictures: np.ndarray) -> Tensor:
-        return self.features(self.eyes.look(pictures))
+        return self.features(self.encoder.look(pictures))
 
     def read(self, counts: Tensor) -> Tensor:
-        """Hearing a thing again counts for less than hearing it first."""
+        """Turn descriptions into class vectors. Hearing a thing again counts for less than hearing it first."""
         return counts.pow(0.3) @ self.meanings
 
     def count(self, lessons: Sequence[Sequence[str]]) -> Tensor:
@@ -69,7 +71,7 @@ class Interpreter(nn.Module):
         by_class = np.bincount(self.labels.cpu(), counts).astype(int)
 
         def heard(first: np.ndarray, count: np.ndarray) -> Tensor:
-            """For each, from 1 to LESSON of its captions."""
+            """A random lesson for each class, of 1 to LESSON of its captions."""
             chosen = first[:, None] + rng.integers(count[:, None], size=(len(count), LESSON))
             used = np.arange(LESSON) < rng.integers(1, LESSON + 1, (len(count), 1))
             rows = self.said[chosen.ravel()].toarray().reshape(*chosen.shape, -1)
@@ -77,18 +79,18 @@ class Interpreter(nn.Module):
 
         def loss() -> Tensor:
             rows = next(order)
-            features = self.features(self.eyes(pictures[rows]) if seen is None else seen[rows])
+            features = self.features(self.encoder(pictures[rows]) if seen is None else seen[rows])
             pictured, described = features @ self.vectors.T, features @ heard(by_class.cumsum() - by_class, by_class).T
             mixed = torch.where(torch.rand_like(pictured) < 0.5, pictured, described)
             own = features @ heard(firsts[rows], counts[rows]).T  # a picture's own captions tell individuals apart
             places = torch.arange(len(rows), device=device())
             return cross_entropy(mixed, self.labels[rows]) + cross_entropy(own, places) + cross_entropy(own.T, places)
 
-        learning = [each for name, each in self.named_parameters() if seen is None or not name.startswith("eyes")]
+        learning = [each for name, each in self.named_parameters() if seen is None or not name.startswith("encoder")]
         train(learning, loss, steps, 8e-3, progress)
 
     def scores(self, features: Tensor, lessons: dict[int, Sequence[str]]) -> Tensor:
-        """For each picture (a row) and each class, known or taught."""
+        """The logit of each picture (a row) for each class, known or taught."""
         vectors = self.vectors.new_zeros(max(self.known.max(), *lessons) + 1, WIDTH + 1)
         vectors[:, -1] = -torch.inf
         vectors[self.known], vectors[list(lessons)] = self.vectors, self.read(self.count([*lessons.values()]))

@@ -17,7 +17,7 @@ Lessons = Mapping[int, Sequence[str]]
 
 
 class Metrics:
-    """References are captions of test pictures. How informative a phrase is comes from the training captions."""
+    """Scores texts against the captions of test pictures. Training captions say how informative a phrase is."""
 
     def __init__(self, training: Corpus, testing: Corpus) -> None:
         self.references = [testing.captions_of(label)[:REFERENCES] for label in range(testing.classes)]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 import torch
 from torch import Tensor, nn
 
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ..support.progress import Progress
 from .corpus import SIDE
 
@@ -16,8 +16,8 @@ def device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-class Eyes(nn.Module):
-    """From rows of RGB bytes to features. It keeps where things are, as a red wing is not a red crown."""
+class ImageEncoder(nn.Module):
+    """A network from RGB bytes to features. It keeps where things are, as a red wing is not a red crown."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -40,7 +40,7 @@ class Eyes(nn.Module):
 
 
 def batches(count: int, size: int) -> Iterator[Tensor]:
-    """Of indices, without end."""
+    """Random batches of indices, without end."""
     while True:
         yield from torch.randperm(count).split(min(size, count))[: max(1, count // size)]
 
@@ -48,7 +48,7 @@ def batches(count: int, size: int) -> Iterator[Tensor]:
 def train(
     parameters: Iterable[nn.Parameter], loss: Callable[[], Tensor], steps: int, rate: float, progress: Progress
 ) -> None:
-    """`progress` is told each share of this that is done."""
+    """Optimise a network. `progress` is told each share of the work that is done."""
     optimiser = torch.optim.AdamW(parameters, rate, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps + 20, pct_start=0.15)
     for _ in range(steps):

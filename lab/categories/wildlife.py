@@ -43,7 +43,7 @@ def write_guide(pair: Pair, folder: Path) -> None:
 
 
 def naming_costs(seed: int, episodes: int = 200) -> dict[str, list[dict[str, float | None]]]:
-    """For each speaker and each map of an episode, with the standard follower."""
+    """The cost a leg in `wildlife` for each speaker on each map of an episode, with the standard follower."""
     settings, found = Settings(world="wildlife", size="short", maps=4), {}
     for name, speaker in SPEAKERS.items():
         work = partial(play_batch, make_speaker(speaker), make_follower("standard"), settings, seed)

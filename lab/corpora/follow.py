@@ -11,18 +11,16 @@ from ...agents.dialogue.overhearer.priors import Priors
 from ...agents.dialogue.overhearer.trace import gather_clues, trace
 from ...game.acts import Act
 from ...game.arrays.geometry import to_pairs, to_points
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import LARGE, Array
 from ...game.arrays.turns import MAX_ACTS, MAX_STROKE
-from ...game.arrays.views import LARGE
 from ...game.maps import Extent, Landmark, MapPair, Part, Point, Polygon, check_on_page, fit_radius
 from ...game.moves import unread_words
 from ...game.parser import parse
 from ...game.parser.clues import Clue, Transcript
-from ...game.record import Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
+from ...game.record import TRANSCRIPT, Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
 from ...game.rules import TURNS_PER_LEG
 from ...game.settings import Settings
 from ..play.replay import replay
-from ..play.session import TRANSCRIPT
 from ..support.progress import silent
 
 type Points = list[tuple[int, complex]]  # each with the turn that led to it
@@ -56,12 +54,12 @@ class FollowersMap(Part):
         return np.array([complex(*self.start), *(at for _, at in points)]).round(2)
 
     def as_pair(self) -> MapPair:
-        """Enough of one to draw the follower's page."""
+        """A map pair with just enough in it to draw the follower's page."""
         return MapPair.model_construct(**dict(self), radius=fit_radius(to_points([each.at for each in self.follower])))
 
 
 def write_record(pair: MapPair, dialogue: Transcript, points: Points, folder: Path, stem: str) -> Path:
-    """People's words, with our line. Lines are joined into alternating turns, as many as the rules allow."""
+    """Record people's words with our line. Lines are joined into alternating turns, as many as the rules allow."""
     starts = [i for i, (role, _) in enumerate(dialogue) if i == 0 or (role == "giver" != dialogue[i - 1][0])]
     starts = starts[:: -(-len(starts) // (TURNS_PER_LEG * len(pair.legs) - 1))]
     played, waiting = PlayedMap(pair), list(points)

@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 from sklearn.feature_extraction import DictVectorizer
 
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.errors import MapTaskError
 from .referents import Described, Referent, dice, is_look, read_label
 
@@ -49,7 +49,7 @@ class Habits:
         self.fit(trials)
 
     def scene(self, trial: Referent) -> dict[str, float]:
-        """How much each label rules out, whether no other of the target's looks could stand in for it, and so on."""
+        """A trial's features: how much each label rules out, whether another could stand in for it, and so on."""
         ruled_out = trial.ruled_out(self.labels)
         looks = ruled_out & [is_look(label) for label in self.labels]
         needed, shares = looks[looks.sum(axis=1) == 1].any(axis=0), ruled_out.sum(axis=0) / max(1, len(ruled_out))
@@ -86,7 +86,7 @@ class Habits:
         return by_label @ self.sets.T + self.pairs @ pair + wholes @ (whole + EXPECTED)
 
     def fit(self, trials: Sequence[Described]) -> None:
-        """Each description is predicted from the speaker's others, and again as if the speaker were a stranger."""
+        """Fit the weights, predicting each description from the speaker's others, and again as from a stranger."""
         pasts = [[j for j in self.past[each.who][-REMEMBERED:] if j != i] for i, each in enumerate(trials)]
         scenes = np.tile(self.scenes, (2, 1))
         rows = map(self.terms, [*trials, *trials], scenes, pasts + [[]] * len(trials), strict=True)
@@ -105,7 +105,7 @@ class Habits:
         self.weights = minimize(loss, np.zeros(len(precision)), jac=True, method="L-BFGS-B", tol=1e-6).x
 
     def chances(self, trial: Referent) -> Array:
-        """Of each of `sets`."""
+        """The chance that the speaker would say each of `sets`."""
         [scene] = self.encoder.transform([self.scene(trial)])
         return softmax(self.scores(self.weights, scene, *self.terms(trial, scene, self.past[trial.who][-REMEMBERED:])))
 

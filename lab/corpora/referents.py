@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from pydantic import field_validator, model_validator
 
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.errors import MapTaskError
 from ...game.lexicon import Attributes
 from .trials import ATTRIBUTES, GRID, Stimulus, hyphenated
@@ -64,7 +64,7 @@ class Referent(Stimulus):
         return self.relation and self.relation[0] if name == RELATION else self.pair[of_landmark].get(name)
 
     def characteristics(self) -> dict[str, bool]:
-        """Dale and Viethen's (2009), for any scene: tg is the target, lm its landmark and dr any other object."""
+        """Dale and Viethen's (2009) facts of a scene: tg is the target, lm its landmark, dr any other."""
         (target, landmark), named = self.pair, (str(self.target), self.relation and self.relation[1])
         others, found = [looks for id_, looks in self.looks.items() if id_ not in named], {}
         for name in target.keys() - {"place"}:
@@ -97,6 +97,6 @@ class Described(Referent):
 
 
 def dice(one: Array, other: Array) -> Array:
-    """Between each row of one and each row of the other, as sets."""
+    """Dice's coefficient between each row of one and each row of the other, as sets."""
     sizes = one.sum(axis=1)[:, None] + other.sum(axis=1)
     return np.where(sizes, 2 * (one.astype(float) @ other.T) / np.maximum(sizes, 1), 1.0)

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from ...agents.reference.meaning import TRUE_ENOUGH, Scene
 from ...game.acts import NAMES
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.errors import MapTaskError, blaming
 from ...game.files import read_text
 from ...game.lexicon import Attributes, Lexicon
@@ -36,7 +36,7 @@ def named(relation: str) -> str:
 
 
 class Keyed(BaseModel):
-    """Keys may come in any letter case."""
+    """A model whose keys may come in any letter case."""
 
     @model_validator(mode="before")
     @classmethod
@@ -50,7 +50,7 @@ class Item(Keyed):
     relations: dict[Annotated[str, AfterValidator(hyphenated)], list[Annotated[str | int, AfterValidator(str)]]] = {}
 
     def looks(self) -> Attributes:
-        """A value of "unknown" is missing in the source, and so counts as hidden."""
+        """The object's attributes in our spelling. "unknown" is missing in the source, and so counts as hidden."""
         plain = {hyphenated(key): str(each).lower().strip().removesuffix(".0") for key, each in self.attributes.items()}
         renamed = {ATTRIBUTES.get(name, name): value for name, value in plain.items()}
         nameless: Attributes = {"category": None}
@@ -58,7 +58,7 @@ class Item(Keyed):
 
 
 class Stimulus(Keyed):
-    """Each use of a trial has a class with only the keys that it may read."""
+    """A trial's objects. Each use of a trial has a subclass with only the keys that it may read."""
 
     id: str | int
     domain: str = ""

@@ -10,7 +10,7 @@ import numpy as np
 from ...agents.protocol import Follower, Speaker
 from ...agents.registry import check_learning, is_users, make_follower, make_speaker
 from ...agents.speakers.oracle import Oracle
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.errors import MapTaskError
 from ...game.maps import MapPair
 from ...game.settings import Settings, World
@@ -35,7 +35,7 @@ def compare(
     pair: MapPair | None = None,
     warn: Callable[[str], object] = warnings.warn,
 ) -> Results:
-    """A summary also has `regret`: the cost less the oracle's, taken episode by episode for a tight interval.
+    """Play every combination. `regret` is the cost less the oracle's, episode by episode for a tight interval.
 
     A user's follower may cost money to call, so it meets the oracle only if that is among the `speakers`.
     """

@@ -10,10 +10,10 @@ import pyarrow as pa
 from ...game.errors import MapTaskError
 from ...game.files import unused
 from ..annotation.archive import for_each_player
-from ..annotation.corrections import Sheet
+from ..annotation.corrections import CorrectionTable
 from ..support.progress import Progress, silent
 from .report import PICTURED, render_report
-from .rows import Drawn, harvest
+from .rows import Drawn, rows_of
 from .tables import Format, as_table, from_rows, write_table
 
 
@@ -21,15 +21,15 @@ def export(
     players: dict[str, list[Path]],
     out: Path,
     format_: Format = "csv",
-    sheet: Sheet | None = None,
+    corrections: CorrectionTable | None = None,
     warn: Callable[[str], object] = silent,
     progress: Progress = silent,
 ) -> dict[str, int]:
-    """Returns the number of rows in each table. Nothing appears in `out` until all has been written."""
+    """Write the tables and the report, all at once or not at all. Returns the number of rows in each table."""
     unused(out)
     batches: dict[str, list[pa.Table]] = {"expressions": [], "maps": [], "turns": [], "landmarks": []}
     items, pairs, lines = set[str](), dict[str, str](), list[Drawn]()
-    for _, found in for_each_player(harvest, players, sheet or {}, warn):
+    for _, found in for_each_player(rows_of, players, corrections or {}, warn):
         progress(1)
         if found:
             new = [{"item": item} | row for item, rows in found.landmarks.items() if item not in items for row in rows]

@@ -4,7 +4,7 @@ from base64 import b64encode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.drawing.page import draw_page
 from ...game.drawing.picture import encoded
 from ...game.maps import MapPair

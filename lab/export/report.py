@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...game.maps import MapPair
-from ..play.session import HUMAN
+from ...game.record import HUMAN
 from ..reproduce.published import LANDMARKS, PEOPLE, PHASES, draw_people
 from ..support.estimate import Estimate
 from ..support.plots import PALETTE, encode, panels
@@ -24,7 +24,7 @@ FACTORS = {
 
 
 def over_participants(table: pa.Table, measure: str, *keys: str) -> dict[tuple[Any, ...], Estimate]:
-    """Each participant's mean counts once."""
+    """A measure's estimate for each combination of keys. Each participant's mean counts once."""
     means, found = table.group_by(["participant", *keys]).aggregate([(measure, "mean")]), dict[Any, Estimate]()
     for row in means.drop_null().to_pylist():
         found.setdefault(tuple(row[key] for key in keys), Estimate()).add(np.array([row[f"{measure}_mean"]]))
@@ -62,7 +62,7 @@ def colour_plots(firsts: pa.Table) -> tuple[str, str]:
 
 
 def first_mentions(expressions: pa.Table) -> pa.Table:
-    """People's, if any person gives; numbered within each map."""
+    """The first mentions, numbered within each map: people's alone, if any person gives."""
     firsts = expressions.select(["participant", "map", "giver", "practice", "first_mention", "says_colour"])
     firsts = firsts.filter(pc.field("first_mention") & ~pc.field("practice"))
     firsts = people if len(people := firsts.filter(pc.field("giver").isin(HUMAN))) else firsts

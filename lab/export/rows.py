@@ -4,17 +4,16 @@ import hashlib
 from random import Random
 from typing import Any, NamedTuple
 
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.english import Wording
 from ...game.errors import blaming
 from ...game.lexicon import Attributes
 from ...game.maps import MapPair
 from ...game.parser import unknown_words
-from ...game.record import TurnEvent
+from ...game.record import HUMAN, PERSON, TurnEvent
 from ..annotation.archive import Round
 from ..annotation.mentions import Correction, Mention, mentions_of, unread
 from ..play.replay import final_line
-from ..play.session import HUMAN, PERSON
 from ..review.exchanges import counterparts
 
 Row = dict[str, Any]
@@ -27,7 +26,7 @@ class Drawn(NamedTuple):
     line: Array
 
 
-class Harvest(NamedTuple):
+class PlayerRows(NamedTuple):
     """All that an export keeps of one player's records."""
 
     expressions: list[Row]
@@ -39,7 +38,7 @@ class Harvest(NamedTuple):
 
 
 def item_of(pair: MapPair) -> str:
-    """The same for the same two maps, whoever plays them."""
+    """A name for a pair of maps, which is the same whoever plays it."""
     content = [pair.route, *([(each.at, each.attributes) for each in side] for side in (pair.giver, pair.follower))]
     return (
         f"{pair.factors.category if pair.factors else 'map'}-{hashlib.sha256(repr(content).encode()).hexdigest()[:6]}"
@@ -124,7 +123,7 @@ def map_row(round_: Round, rows: list[Row]) -> Row:
     played, score = round_.played, round_.played.score
     scores = {name: getattr(score, name, None) for name in ("words", "cost", "route_deviation")}
     return {
-        "finished": score is not None,
+        "finished": score is not None and not played.stopped,
         "resumed": bool(played.resumed),
         "legs": len(played.pair.legs),
         "missed": len(score.missed) if score else None,
@@ -160,8 +159,8 @@ def shared_columns(round_: Round, item: str) -> Row:
     }
 
 
-def harvest(rounds: list[Round]) -> Harvest:
-    found, wording = Harvest([], [], [], {}, [], {}), Wording(Random(0))
+def rows_of(rounds: list[Round]) -> PlayerRows:
+    found, wording = PlayerRows([], [], [], {}, [], {}), Wording(Random(0))
     for round_ in rounds:
         pair = round_.played.pair
         item = item_of(pair)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...game.arrays.geometry import to_pairs
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.record import Episode, Header, PlayedMap
 from ...game.settings import ROLES
 from ..review.story import Story
@@ -17,8 +17,8 @@ def common_start(one: Array, other: Array) -> int:
     return int(np.append(one[:size] == other[:size], False).argmin())
 
 
-def reel(header: Header, played: PlayedMap) -> dict[str, Any]:
-    """Each moment has only what it adds to the line, so that the page grows no faster than the record."""
+def map_data(header: Header, played: PlayedMap) -> dict[str, Any]:
+    """One map's data for the page. A moment has only what it adds to the line, so the page grows as the record does."""
     story, pair, moments, last = Story(header, played), played.pair, [], np.zeros(0, complex)
     for turns in range(len(played.turns) + 1):
         moment, beliefs = story.at(turns), played.turns[max(0, turns - 1)].beliefs if played.turns else None
@@ -38,5 +38,5 @@ def reel(header: Header, played: PlayedMap) -> dict[str, Any]:
 
 
 def render_replay(episode: Episode) -> str:
-    maps = [reel(episode.header, played) for played in episode.maps]
+    maps = [map_data(episode.header, played) for played in episode.maps]
     return TEMPLATES.get_template("web_replay.html").render(header=episode.header, maps=maps)

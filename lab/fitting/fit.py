@@ -11,14 +11,14 @@ from ..annotation.archive import Round, TooLittle
 from ..annotation.mentions import Corrections, mentions_of
 from .choices import choices_on, in_sequence
 from .models import MODELS, Evidence
-from .outcomes import OUTCOME, outcomes_on
+from .outcomes import Outcome, outcomes_on
 
 FOLDS, FEWEST = 4, 20  # choices
 
 
 @dataclass(frozen=True)
 class Fit:
-    """Log likelihoods are in nats a choice."""
+    """One model fitted to one player. Log likelihoods are in nats a choice."""
 
     model: str
     parameters: dict[str, Any]
@@ -28,17 +28,17 @@ class Fit:
 
 
 def gather(maps: Iterable[tuple[PlayedMap, bool, Corrections]]) -> Evidence:
-    """Each map comes with whether the player gave on it."""
+    """Collect a player's choices from maps, each of which comes with whether they gave on it."""
     choices, outcomes = [], []
     for played, gives, corrections in maps:
         choices.append(rows := choices_on(played, mentions_of(played, corrections)))
         rows["gives"] = gives
-        outcomes.append(outcomes_on(played.pair, rows) if gives else np.zeros(len(rows), OUTCOME))
+        outcomes.append(outcomes_on(played.pair, rows) if gives else Outcome.zeros(len(rows)))
     return Evidence(in_sequence(choices), np.concatenate(outcomes))
 
 
 def rank(evidence: Evidence, models: Sequence[str] = tuple(MODELS)) -> list[Fit]:
-    """Best first, on choices held out: each quarter of the player's, in order, is predicted from a fit to the rest.
+    """Fit the models, best first on choices held out: each quarter, in order, is predicted from a fit to the rest.
 
     A learner still hears every reply, as the player did.
     """
@@ -58,7 +58,7 @@ def rank(evidence: Evidence, models: Sequence[str] = tuple(MODELS)) -> list[Fit]
 
 
 def fit_player(rounds: list[Round], models: Sequence[str]) -> list[Fit]:
-    """Practice maps are left out."""
+    """Rank the models for one player, leaving out practice maps."""
     maps = [(each.played, each.role == "giver", each.corrections) for each in rounds if not each.practice]
     if not any(gives for _, gives, _ in maps):
         raise TooLittle("they gave no directions, outside practice")

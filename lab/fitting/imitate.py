@@ -5,7 +5,8 @@ import numpy as np
 from ...agents.reference.describe import WAYS
 from ...agents.speakers.situation import WAY_COUNT, characterise
 from ...agents.speakers.style import Style, facts_of
-from ...game.arrays.jit import Array, kernel
+from ...game.arrays.jit import kernel
+from ...game.arrays.structs import Array
 from ...game.errors import MapTaskError
 from ..annotation.archive import Round, TooLittle
 from ..annotation.mentions import mentions_of

@@ -2,6 +2,7 @@
 
 import math
 from itertools import permutations
+from typing import Annotated
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from ...agents.speakers.guhe import reward_productions
 from ...agents.speakers.human_model import revise
 from ...agents.speakers.situation import WAY_COUNT
 from ...agents.speakers.utility import credit
-from ...game.arrays.jit import Array, Record, helper, kernel, struct
+from ...game.arrays.jit import helper, kernel
+from ...game.arrays.structs import Array, Struct
 from ...game.lexicon import COLOUR, SLOTS
 from .outcomes import ORDERS
 
@@ -21,15 +23,16 @@ SHORTER = np.array([LISTS.index(each[:-1]) for each in LISTS])
 LAST = np.array([each[-1] if each else 0 for each in LISTS])
 ABOVE = np.array([[LISTS.index(tuple(order[:k])) for k in range(WAY_COUNT + 1)] for order in ORDERS.tolist()])
 BELOW = np.array([[LISTS.index(tuple(order[k:])) for k in range(WAY_COUNT + 1)] for order in ORDERS.tolist()])
-WORKSPACE = struct(
-    utilities=(float, FEATURES),
-    ways=(float, WAY_COUNT),
-    masses=(float, (WAY_COUNT, BINS)),
-    room=(float, (len(LISTS), BINS)),
-    ordered=(float, (2, len(LISTS))),
-    local=float,
-    lasting=float,
-)
+
+
+class Workspace(Struct):
+    utilities: Annotated[Array, float, FEATURES]
+    ways: Annotated[Array, float, WAY_COUNT]
+    masses: Annotated[Array, float, WAY_COUNT, BINS]
+    room: Annotated[Array, float, len(LISTS), BINS]
+    ordered: Annotated[Array, float, 2, len(LISTS)]
+    local: float
+    lasting: float
 
 
 @helper
@@ -38,7 +41,7 @@ def sigmoid(x: float) -> float:
 
 
 @helper
-def rank_within(work: Record, noise: float, top: float, bottom: float, side: int) -> None:
+def rank_within(work: Workspace, noise: float, top: float, bottom: float, side: int) -> None:
     """The chance that each list of ways has noisy utilities in that order, and all on one side of the floor."""
     for way in range(WAY_COUNT):
         last = sigmoid((top - work.ways[way]) / noise) if side else 1.0

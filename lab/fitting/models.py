@@ -13,11 +13,11 @@ from scipy.optimize import minimize
 
 from ...agents.reference.describe import WAYS
 from ...agents.speakers.guhe import Guhe
-from ...agents.speakers.human_model import Participant
+from ...agents.speakers.human_model import HumanModel
 from ...agents.speakers.style import chances as leaf_chances
 from ...agents.speakers.style import facts_of
 from ...agents.speakers.utility import Utility
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from . import likelihoods
 from .imitate import decisions, imitate
 from .outcomes import ORDERS
@@ -46,7 +46,7 @@ class Evidence:
         return np.log((1 - lapse) * chances + lapse * self.at_random)
 
     def best_lapse(self, chances: Array, used: Array) -> tuple[float, float]:
-        """And the log likelihood with it."""
+        """The lapse rate that best fits the `used` choices, and the log likelihood with it."""
         totals = self.logs(chances, LAPSES[:, None]) @ used
         return float(LAPSES[totals.argmax()]), float(totals.max())
 
@@ -61,7 +61,7 @@ class Adaptive:
     variants: list[dict[str, Any]] = field(default_factory=lambda: [{}])
 
     def __call__(self, evidence: Evidence, used: Array) -> Fitted:
-        works, (low, high) = np.zeros(1, likelihoods.WORKSPACE), np.transpose([*self.bounds.values()])
+        works, (low, high) = likelihoods.Workspace.zeros(1), np.transpose([*self.bounds.values()])
 
         def chances(shares: Array, variant: dict[str, Any]) -> Array:
             found, values = np.zeros(len(used)), np.append(low + shares[:-1] * (high - low), [*variant.values()])
@@ -113,7 +113,7 @@ def heuristic(evidence: Evidence, used: Array) -> Fitted:
 SHARE, UTILITY = (0.0, 1.0), (-0.2, 1.4)
 ADAPTIVE = {
     "participant": Adaptive(
-        Participant(),
+        HumanModel(),
         likelihoods.participant,
         {"threshold": (0.0, 2.0), "noise": (0.02, 1.0), "fast": SHARE, "slow": (0.0, 0.5), "heard": (0.0, 0.5)},
     ),

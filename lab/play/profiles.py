@@ -11,7 +11,7 @@ from filelock import FileLock
 from pydantic import FiniteFloat
 
 from ...agents.protocol import Memory, Speaker
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.errors import MapTaskError, blaming, unknown
 from ...game.files import data_folder, read_text, replace_file
 from ...game.record import Beliefs, Entry
@@ -64,7 +64,7 @@ class Profile:
         return self.read()
 
     def reset(self) -> None:
-        """Works on a damaged profile too."""
+        """Delete the profile, even if it is damaged."""
         if not self.path.exists():
             self.existing()
         self.path.unlink()

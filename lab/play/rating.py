@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from ...game.record import Header, skim_scores
+from ...game.record import PERSON, Header, skim_scores
 from ...game.scoring import Score
-from .session import PERSON, Session
+from .session import Session
 
 STARS = (0.5, 0.75, 0.9)  # the share of legs needed for each
 
 
 @dataclass(frozen=True, order=True)
-class Standing:
-    """`share` is that of the legs hit, less the price of extra line, so that scribbling wins nothing."""
+class Rating:
+    """How well some maps went. `share` is that of the legs hit, less the price of extra line."""
 
     share: float
     hit: int
@@ -36,16 +36,16 @@ def kind_of(game: Header) -> tuple[object, ...]:
     return game.speaker == PERSON, game.follower == PERSON, game.settings, game.generated
 
 
-def skim(path: Path, like: Header) -> Standing | None:
-    """A person's standing in a finished game of the same kind."""
+def skim(path: Path, like: Header) -> Rating | None:
+    """The rating of a record, if it is a finished game of the same kind."""
     with suppress(OSError, ValueError):
         if kind_of(Header.load(path)) == kind_of(like) and len(scores := skim_scores(path)) == like.settings.maps:
-            return Standing.of(scores)
+            return Rating.of(scores)
     return None
 
 
-def best_before(session: Session) -> Standing | None:
-    """Among the other records in the session's folder."""
+def best_before(session: Session) -> Rating | None:
+    """The best rating among the other records of the same kind in the session's folder."""
     own = session.recorder.path if session.recorder else None
     others = [path for path in own.parent.glob("*.jsonl") if path != own] if own else []
     return max(filter(None, (skim(path, session.episode.header) for path in others)), default=None)

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from ...game.acts import has_kind
-from ...game.arrays.jit import Array
-from ...game.arrays.turns import REPLY, TURN
+from ...game.arrays.structs import Array
+from ...game.arrays.turns import PackedReply, PackedTurn
 from ...game.errors import MapTaskError, blaming
 from ...game.games import Games
 from ...game.moves import pack_reply, pack_turn
@@ -17,41 +15,37 @@ from ...game.settings import Settings
 
 @dataclass(frozen=True)
 class Replay:
-    """`lines[n]` is the follower's line after n turns of either role. `score` is None if the map did not end."""
+    """A map played again. `lines[n]` is the line after n turns, and `score` is None if the map did not end."""
 
     lines: list[Array]
     score: Score | None
 
 
-def replay(played: PlayedMap) -> Replay:
-    games, turns, replies = Games(1, Settings(), played.pair, played.version), np.zeros(1, TURN), np.zeros(1, REPLY)
+def replay(played: PlayedMap, words: bool = True) -> Replay:
+    """Apply a map's turns to the rules. Without `words`, only the pen's part is, which is quick but gives no score."""
+    games, turns, replies = Games(1, Settings(), played.pair, played.version), PackedTurn.zeros(1), PackedReply.zeros(1)
     games.start(0, [0])
     lines = [games.line().copy()]
     for number, turn in enumerate(played.turns, 1):
+        moves_pen = turn.stroke or has_kind(turn.acts, "okay", "undo")
         with blaming(f"turn {number}"):
             if games.over[0]:
                 raise MapTaskError("the map had already ended")
             if turn.role == "giver":
-                pack_turn(turn.acts, turn.words, games.lexicon, turns[0])
+                if words:
+                    pack_turn(turn.move, games.lexicon, turns[0])
                 games.give(turns)
-            else:
-                pack_reply(turn.acts, turn.stroke, games.page, games.lexicon, replies[0])
+            elif words or moves_pen:
+                pack_reply(turn.move, games.lexicon, replies[0])
                 games.answer(replies)
-        moved = turn.stroke or has_kind(turn.acts, "undo")
-        lines.append(games.line().copy() if moved else lines[-1])
-    return Replay(lines, games.score() if games.over[0] else None)
+        lines.append(games.line().copy() if moves_pen else lines[-1])
+    if played.stopped:
+        games.stop()
+    return Replay(lines, games.score() if words and games.over[0] else None)
 
 
 def final_line(played: PlayedMap) -> Array:
-    """The follower's line at the end. It does not depend on the giver, so only the pen's part is played again."""
-    games, replies = Games(1, Settings(), played.pair, played.version), np.zeros(1, REPLY)
-    games.start(0, [0])
-    for turn in played.turns[1::2]:
-        games.referees["turns"] += 1
-        if (acts := [act for act in turn.acts if act.kind in ("okay", "undo")]) or turn.stroke:
-            pack_reply(acts or turn.acts, turn.stroke, games.page, games.lexicon, replies[0])
-            games.answer(replies)
-    return games.line()
+    return replay(played, words=False).lines[-1]
 
 
 def verify(episode: Episode) -> list[str]:

@@ -1,127 +1,97 @@
-"""One episode, played a turn at a time and recorded as it happens."""
+"""The turn interface: one episode between any two players, taken a move at a time and recorded as it happens."""
 
-import re
 import time
 from collections.abc import Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from ...agents.dialogue.answering_speaker import Answering
-from ...agents.dialogue.interpreter import Interpreter
-from ...agents.followers.partners import Mixed
-from ...agents.followers.simulated import Listener
 from ...agents.match import Match
-from ...agents.protocol import Follower, Outside, Speaker
-from ...agents.registry import LEARN, make_follower, make_speaker
-from ...agents.speakers.planner import Planner
-from ...game.acts import Act, Description, unpack
+from ...agents.protocol import Follower, Speaker
+from ...game import record
+from ...game.acts import Act
 from ...game.arrays.geometry import to_pairs
-from ...game.arrays.jit import Array, Record
 from ...game.arrays.rng import WORDING, stream_key
+from ...game.arrays.structs import Array
 from ...game.english import Wording
-from ...game.errors import MapTaskError
+from ...game.errors import MapTaskError, unknown
 from ...game.games import Games
-from ...game.grounding import pending_landmarks
 from ...game.maps import MapPair, Point
-from ...game.moves import stroke_in, unread_words
-from ...game.parser import understand, words_used
-from ...game.record import (
-    Enrolment,
-    Episode,
-    Event,
-    Header,
-    MapEvent,
-    MarkEvent,
-    PlayedMap,
-    Recorder,
-    ScoreEvent,
-    TurnEvent,
-)
+from ...game.moves import Move
+from ...game.parser import read_move, words_used
+from ...game.record import PERSON, Episode, MarkEvent, PlayedMap, Recorder, TurnEvent
+from ...game.scoring import Score
 from ...game.settings import ROLES, Role, Settings
+from ...game.view import View
+from .players import public_name, seat
 from .profiles import Acquaintance, Profile
-
-PERSON, TRANSCRIPT = "person", "transcript"  # in a header: one who played, and one whose words were written down
-HUMAN = PERSON, TRANSCRIPT
-
-
-def answering(speaker: Speaker) -> Speaker:
-    """A built-in speaker, able to answer all that a person may ask. Any other is left as it is."""
-    return Answering(speaker) if isinstance(speaker, Planner) else speaker
-
-
-def seat(speaker: str, follower: str) -> tuple[Speaker, Follower]:
-    """A built-in agent that plays with a person is given the means to follow what people type."""
-    giver = Outside() if speaker == PERSON else make_speaker(speaker)
-    partner = Outside() if follower == PERSON else make_follower(follower)
-    if speaker == PERSON and isinstance(partner, Listener | Mixed):
-        return giver, Interpreter(follower=partner)
-    return answering(giver) if follower == PERSON else giver, partner
 
 
 class Session:
-    """Call `give` and `answer` in turn until `over`, then `turn_page` unless `finished`.
+    """A game for any front end, which shows a `view`, `submit`s a person's move and lets agents `advance`.
 
-    With a `folder`, each event is in a new file there before the call that made it returns. A `pair` is played on every
-    map, or a list of them in order. `agents` take the place of those that the names stand for.
+    A player is an agent's name or PERSON. A `pair` is played on every map, or a list of them in order. With a `folder`,
+    each event is in a new record there before the call that made it returns. `agents` stand in for the named ones.
     """
 
     def __init__(
         self,
         speaker: str,
         follower: str,
-        settings: Settings,
-        seed: int,
+        settings: Settings | None = None,
+        seed: int = 0,
         episode: int = 0,
         pair: MapPair | list[MapPair] | None = None,
-        folder: Path | None = None,
+        folder: Path | str | None = None,
         profile: Profile | None = None,
-        study: Enrolment | None = None,
+        study: record.Enrolment | None = None,
         agents: tuple[Speaker, Follower] | None = None,
     ) -> None:
-        self.pairs = pair if isinstance(pair, list) else []
-        self.games = Games(1, settings, pair[0] if isinstance(pair, list) else pair)
-        self.match = Match(self.games, *(agents or seat(speaker, follower)))
-        self.match.start(seed, [episode])
-        header = Header(
-            speaker=public(speaker),
-            follower=public(follower),
-            settings=settings,
+        self.players, self.pairs = {"giver": speaker, "follower": follower}, pair if isinstance(pair, list) else []
+        self.games = Games(1, settings or Settings(), pair[0] if isinstance(pair, list) else pair)
+        self.match = match = Match(self.games, *(agents or seat(speaker, follower)))
+        match.start(seed, [episode])
+        header = record.Header(
+            speaker=public_name(speaker),
+            follower=public_name(follower),
+            settings=self.games.settings,
             generated=pair is None,
             seed=seed,
             episode=episode,
             remembered=profile is not None,
             study=study,
         )
-        live = PERSON in (speaker, follower) and not (study and study.simulated)
-        self.known = profile and Acquaintance(profile, header.speaker, self.match.speaker, self.match.speaker_memory)
-        stem = f"{header.started.astimezone():%Y-%m-%d-%H%M%S}" if live else f"episode-{episode:05}"
-        stem = f"block-{study.block}" if study else stem
-        self.episode, self.recorder = Episode(header), Recorder.create(folder, header, stem, live) if folder else None
+        self.acquaintance = profile and Acquaintance(profile, header.speaker, match.speaker, match.speaker_memory)
+        self.episode, self.recorder = Episode(header), Recorder.create(Path(folder), header) if folder else None
         self.began, self.wordings = time.monotonic(), {role: Wording(Random()) for role in ROLES}
         self.open_map()
 
     @property
+    def to_move(self) -> Role | None:
+        """Whose move it is; None once the map is over."""
+        return None if self.games.over[0] else ROLES[len(self.current.turns) % 2]
+
+    @property
+    def finished(self) -> bool:
+        """True once the episode's last map is over."""
+        return bool(self.games.finished[0])
+
+    @property
+    def score(self) -> Score | None:
+        """The current map's score, once it is over."""
+        return self.current.score
+
+    @property
     def current(self) -> PlayedMap:
+        """The record of this map. It holds both players' secrets, so only a `view` may be sent to one."""
         return self.episode.maps[-1]
 
     @property
     def line(self) -> Array:
+        """What the follower has drawn, which is secret from the giver."""
         return self.games.line()
-
-    @property
-    def agreed(self) -> int:
-        """Instructions acknowledged on this map, and not taken back."""
-        return int(self.games.referees["agreed"][0])
-
-    @property
-    def over(self) -> bool:
-        return bool(self.games.over[0])
-
-    @property
-    def finished(self) -> bool:
-        return bool(self.games.finished[0])
 
     @property
     def title(self) -> str:
@@ -130,126 +100,121 @@ class Session:
             return f"{'Practice map' if study.practice else 'Map'} {study.first_map + number - 1}"
         return f"Map {number} of {self.episode.header.settings.maps}"
 
-    @property
-    def waiting(self) -> bool:
-        """For the follower's answer."""
-        return len(self.current.turns) % 2 == 1
+    def view(self, role: Role) -> View:
+        """All that the player in that role may know, and nothing more."""
+        if role not in ROLES:
+            raise unknown("role", role, ROLES)
+        view = View.of(role, (self.games.givers if role == "giver" else self.games.followers)[0], self.games.lexicon)
+        view.dialogue = [(turn.role, list(turn.acts)) for turn in self.current.turns]
+        view.texts = [turn.text for turn in self.current.turns]
+        if role == "follower":
+            view.line, view.ink = to_pairs(self.line), [list(blot) for blot in self.current.pair.ink]
+            view.landmarks.sort(key=lambda each: each.at[::-1])  # a map file may list them along the route
+        return view
 
-    @property
-    def standing(self) -> list[Description]:
-        return pending_landmarks(act for turn in self.current.turns for act in turn.acts)
+    def submit(
+        self,
+        role: Role,
+        text: str | None = None,
+        acts: Sequence[Act] = (),
+        stroke: Sequence[Point] = (),
+        meant: Sequence[int] = (),
+    ) -> TurnEvent:
+        """Take a person's move: `text`, `acts` or both, with a follower's `stroke` or the landmarks a giver `meant`.
 
-    def give(self, text: str | None = None, meant: Sequence[int] | None = None) -> TurnEvent:
-        """A person's typed turn, perhaps with the landmarks that they `meant`; or with no text an agent's."""
-        self.check_turn("giver")
-        match, acts = self.match, None if text is None else self.understand(text, "giver")
-        match.give(acts, unread_words(acts or (), text))
-        meant = meant or match.speaker.meant(self.games.givers, match.speaker_memory, 0)
-        text = match.speaker.own_words(match.speaker_memory, 0) if text is None else text
-        words = unread_words(unpack(match.turns[0], self.games.lexicon), text)
-        return self.log_turn("giver", match.turns[0], text, meant=meant, words=words)
+        A move that is out of turn or malformed raises MapTaskError, and changes nothing.
+        """
+        if role != self.to_move:
+            raise MapTaskError(f"it is the {self.to_move}'s move" if self.to_move else "this map is over")
+        if self.players[role] != PERSON:
+            raise MapTaskError(f"the {role} is an agent: call advance() for its move")
+        if not all(role == "giver" and each in range(len(self.current.pair.giver)) for each in meant):
+            raise MapTaskError("only a giver says what was meant, by the numbers of their own landmarks")
+        return self.take_turn(role, read_move(Move(acts, text, stroke), self.view(role), self.games.lexicon), meant)
 
-    def check_turn(self, role: Role) -> None:
-        if self.over:
-            raise MapTaskError("this map is over" + ("" if self.finished else ": call turn_page() for the next"))
-        if self.waiting != (role == "follower"):
-            raise MapTaskError(f"it is not the {role}'s turn")
+    def advance(self) -> TurnEvent | None:
+        """Play one turn of an agent's. Returns None, and does nothing, if a person is to move or the map is over."""
+        role = self.to_move
+        return self.take_turn(role, None) if role and self.players[role] != PERSON else None
 
-    def understand(self, text: str, role: Role) -> list[Act]:
-        said = [turn.acts for turn in self.current.turns]
-        return understand(text, self.games.lexicon, role, said, self.current.pair.wildlife)
+    def play_agents(self) -> list[TurnEvent]:
+        """Advance until a person is to move or the map is over. Returns the turns that were played."""
+        return list(iter(self.advance, None))
 
-    def answer(self, acts: Sequence[Act] = (), stroke: Sequence[Point] = (), text: str | None = None) -> TurnEvent:
-        """A person's reply, with the `text` if they typed it; or with no arguments an agent's."""
-        self.check_turn("follower")
-        match, reply, more = self.match, self.match.replies[0], dict[str, Any]()
-        with self.known.learning() if self.known else nullcontext():
-            match.answer(acts if self.episode.header.follower == PERSON else None, stroke)
-        drawn = stroke_in(reply)
-        text = match.follower.own_words(match.follower_memory, 0) if text is None else text
-        if considered := match.follower.considered(match.follower_memory, 0):
-            more = {"candidates": considered[0], "took": considered[1] if len(drawn) else ()}
-        event = self.log_turn("follower", reply["turn"], text, stroke=to_pairs(drawn.round(2)), **more)
-        self.settle()
-        return event
+    def stop_map(self) -> None:
+        """End this map as it stands, and score it."""
+        if self.to_move:
+            self.games.stop()
+            self.mark("stopped")
+            self.score_map()
 
-    def settle(self) -> None:
-        if self.over and not self.current.score:
-            self.log(ScoreEvent(time=self.now(), score=self.games.score()))
-
-    def turn_page(self) -> None:
-        if self.finished or not self.over:
+    def next_map(self) -> None:
+        if self.finished or self.to_move:
             raise MapTaskError("there are no more maps" if self.finished else "this map is not over yet")
         if self.pairs:
             self.games.lay(self.pairs[len(self.episode.maps)])
-        self.match.turn_page()
+        self.match.next_map()
         self.open_map()
+
+    def restore(self, maps: Sequence[PlayedMap]) -> None:
+        """Take a new session through recorded turns, so that its agents know what they knew then."""
+        for number, played in enumerate(maps):
+            if number:
+                self.next_map()
+            self.games.version = played.version
+            for turn in played.turns:
+                self.match.play(turn.role, turn.move)
+                self.word(turn.role, turn.acts, turn.text if self.players[turn.role] == PERSON else None)
+                self.log(turn)
+            self.stop_map() if played.stopped else self.score_map()
+
+    def resume(self, path: Path, episode: Episode) -> None:
+        """Take up a record where it stopped. This session must be new, with the same players and maps."""
+        self.restore(episode.maps)
+        self.episode, self.recorder, self.began = episode, Recorder(path, True), time.monotonic() - episode.time
+        self.mark("resume")
+        self.score_map()
+
+    def take_turn(self, role: Role, move: Move | None, meant: Sequence[int] = ()) -> TurnEvent:
+        """Apply and record a person's move, or with None the agent's."""
+        match, more = self.match, dict[str, Any]()
+        with self.acquaintance.learning() if self.acquaintance and role == "follower" else nullcontext():
+            match.play(role, move)
+        move = replace(match.last_move(role), text=move.text, words=move.words) if move else match.last_move(role)
+        if role == "giver":
+            more = {"meant": meant or match.speaker.meant(self.games.givers, match.speaker_memory, 0)}
+        elif considered := match.follower.considered(match.follower_memory, 0):
+            more = {"candidates": considered[0], "took": considered[1] if move.stroke else ()}
+        more |= vars(move) | {"text": self.word(role, move.acts, move.text)}
+        event = TurnEvent(time=self.now(), role=role, beliefs=match.speaker.beliefs(match.speaker_memory, 0), **more)
+        self.log(event)
+        self.score_map()
+        return event
+
+    def word(self, role: Role, acts: Sequence[Act], own: str | None) -> str:
+        """A turn's text: the player's `own`, or else our wording. The other player takes note of its words."""
+        header, wording, turns = self.episode.header, self.wordings[role], len(self.current.turns)
+        wording.chance.seed(int(stream_key(header.seed, header.episode, len(self.episode.maps) - 1, WORDING)) + turns)
+        words = words_used(own, self.games.lexicon, role) if own else {}
+        self.wordings["follower" if role == "giver" else "giver"].hear(acts, words)
+        return wording.say(acts, opening=not turns) if own is None else own
 
     def open_map(self) -> None:
         for wording in self.wordings.values():
             wording.streak = 0
-        self.log(MapEvent(time=self.now(), map=self.games.pair()))
+        self.log(record.MapEvent(time=self.now(), map=self.games.pair()))
 
-    def relive(self, maps: Sequence[PlayedMap]) -> None:
-        """Go through recorded turns from the start, on the same maps. The agents come to know what they knew then."""
-        for number, played in enumerate(maps):
-            self.games.version = played.version
-            if number:
-                self.turn_page()
-            for turn in played.turns:
-                if turn.role == "giver":
-                    self.match.give(turn.acts, turn.words)
-                else:
-                    self.match.answer(turn.acts, turn.stroke)
-                person = (self.episode.header.speaker, self.episode.header.follower)[turn.role == "follower"] == PERSON
-                self.word(turn.role, turn.acts, turn.text if person else None)
-                self.log(turn)
-            self.settle()
+    def score_map(self) -> None:
+        if not (self.to_move or self.score):
+            self.log(record.ScoreEvent(time=self.now(), score=self.games.score()))
 
-    def resume(self, path: Path, episode: Episode) -> None:
-        """Take up a record where it stopped. This session must be new, with the same players and maps."""
-        self.relive(episode.maps)
-        self.episode, self.recorder, self.began = episode, Recorder(path, True), time.monotonic() - episode.time
-        self.log(MarkEvent(event="resume", time=self.now()))
-        self.settle()
+    def mark(self, event: record.Milestone) -> None:
+        self.log(MarkEvent(event=event, time=self.now()))
 
-    def word(self, role: Role, acts: list[Act], typed: str | None) -> str:
-        """A turn's text. The other player takes note of its words."""
-        header, wording, turns = self.episode.header, self.wordings[role], len(self.current.turns)
-        wording.chance.seed(int(stream_key(header.seed, header.episode, len(self.episode.maps) - 1, WORDING)) + turns)
-        words = words_used(typed, self.games.lexicon, role) if typed else {}
-        self.wordings["follower" if role == "giver" else "giver"].hear(acts, words)
-        return wording.say(acts, opening=not turns) if typed is None else typed
-
-    def log_turn(self, role: Role, turn: Record, typed: str | None, **more: Any) -> TurnEvent:
-        acts = unpack(turn, self.games.lexicon)
-        text = self.word(role, acts, typed)
-        beliefs = self.match.speaker.beliefs(self.match.speaker_memory, 0)
-        event = TurnEvent(time=self.now(), role=role, acts=acts, text=text, beliefs=beliefs, **more)
-        self.log(event)
-        return event
-
-    def log(self, event: Event) -> None:
+    def log(self, event: record.Event) -> None:
         self.episode.add(event)  # first, as it refuses an event that would keep the record from opening
         if self.recorder:
             self.recorder.write(event)
 
     def now(self) -> float:
         return round(time.monotonic() - self.began, 3)
-
-
-def check_players(speaker: str, follower: str, profile: Profile | None) -> None:
-    """Refuse at once what a session would refuse only when the game starts."""
-    if speaker == follower == PERSON:
-        raise MapTaskError(f"the partner has to be an agent, and {PERSON!r} is none")
-    agent, _ = seat(speaker, follower)
-    if profile:
-        Acquaintance(profile, public(speaker), agent, agent.memory(1))
-
-
-def public(agent: str) -> str:
-    """An agent's name for a record, which gets passed around: a trained folder or a style file loses the path to it."""
-    for place in (agent.removesuffix(LEARN), agent.partition(",")[0]):
-        if Path(place).exists():
-            return Path(place).resolve().name + agent[len(place) :]
-    return re.sub(r"[^=+,]*[/\\]", "", agent)  # files among its settings

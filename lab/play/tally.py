@@ -2,19 +2,29 @@
 
 import numpy as np
 
-from ...game.arrays.jit import Array, kernel, struct
+from ...game.arrays.jit import kernel
+from ...game.arrays.structs import Array, Struct
 from ...game.arrays.turns import AGAIN, INSTRUCT, has_act
 from ...game.games import Games
 from ...game.lexicon import COLOUR, SLOTS
 from ...game.scoring import enclosed_area
 
-RESULT = struct(legs=float, cost=float, missed=float, words=float, turns=float, route_deviation=float)
+
+class MapResult(Struct):
+    legs: float
+    cost: float
+    missed: float
+    words: float
+    turns: float
+    route_deviation: float
+
+
 MENTIONS, WITH_COLOUR, WITH_CRITICAL = range(3)
 
 
 @kernel
 def count_mentions(referees: Array, givers: Array, turns: Array, counts: Array) -> None:
-    """A first mention is the first landmark of a new instruction that is not a repeat."""
+    """Count the features of each first mention: the first landmark of a new instruction that is no repeat."""
     for i in range(len(referees)):
         referee = referees[i]
         if not (referee.over or has_act(givers[i].heard, AGAIN)):
@@ -23,7 +33,7 @@ def count_mentions(referees: Array, givers: Array, turns: Array, counts: Array) 
                 if act.kind == INSTRUCT and act.count:
                     for slot in range(COLOUR + 1, SLOTS):
                         critical |= act.nodes[0].values[slot] > 0
-                    leg = min(referee.agreed, counts.shape[1] - 1)
+                    leg = min(givers[i].agreed, counts.shape[1] - 1)
                     counts[referee.map, leg, MENTIONS] += 1
                     counts[referee.map, leg, WITH_COLOUR] += act.nodes[0].values[COLOUR] > 0
                     counts[referee.map, leg, WITH_CRITICAL] += critical
@@ -45,11 +55,11 @@ def note_results(referees: Array, givers: Array, lines: Array, results: Array, l
 
 
 class Tally:
-    """`results` has a row for each game and a column for each map; `mentions` is summed by map and leg."""
+    """Counts for a batch. `results` has a row a game and a column a map; `mentions` is summed by map and leg."""
 
     def __init__(self, games: Games) -> None:
         self.games = games
-        self.results = np.zeros((len(games), games.settings.maps), RESULT)
+        self.results = MapResult.zeros((len(games), games.settings.maps))
         self.mentions = np.zeros((games.settings.maps, games.givers["legs"].shape[1], 3), np.int64)
 
     def __len__(self) -> int:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...agents.registry import make_follower, make_speaker
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.settings import Settings, World
 from ..play.tally import Tally
 from ..simulate import Summary, in_batches, play_batch
@@ -18,7 +18,7 @@ SALIENT = "utility,distractors=salience,salience="
 
 
 class Ablation(NamedTuple):
-    """`changes` has each row's speaker and follower. Each is set against the first."""
+    """One table of the experiment. `changes` has each row's speaker and follower, to set against the first."""
 
     title: str
     world: World

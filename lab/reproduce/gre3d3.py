@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.model_selection import KFold
 
 from ...agents.speakers.style import chances, rules
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.errors import MapTaskError
 from ..corpora.habits import Habits
 from ..corpora.referents import RELATION, Described, read_label
@@ -25,7 +25,7 @@ RATES = np.arange(1, 10) / 10
 
 
 def as_in_paper(trials: list[Described]) -> list[Described]:
-    """Without places in the scene, and without the descriptions that need one."""
+    """The trials as the paper used them: without places in the scene, or descriptions that need one."""
     kept = []
     for trial in trials:
         labels = [label for label in trial.mentioned if read_label(label)[1] != "place"]
@@ -46,12 +46,12 @@ def speakers_habits(speakers: Array, said: Array, known: Array) -> dict[str, Arr
 
 
 def with_relation(facts: dict[str, Array], label: str, said: Array) -> dict[str, Array]:
-    """As in the paper, a rule about the landmark knows whether the description has a relation."""
+    """The facts for a label's rule. As in the paper, one about the landmark knows if there is a relation."""
     return facts | ({"a relation is used": said[:, LABELS.index(RELATION)]} if read_label(label)[0] else {})
 
 
 def shared_guesses(model: Habits, trial: Described) -> tuple[list[bool], Array]:
-    """Each label, and the likeliest pattern."""
+    """The shared model's prediction for each label, and its likeliest pattern."""
     likely, columns = model.chances(trial), [model.labels.index(label) for label in LABELS]
     sets = model.sets[:, columns]
     given = likely * (sets[:, LABELS.index(RELATION)] == (RELATION in trial.mentioned))

@@ -4,10 +4,10 @@ import numpy as np
 from scipy.special import softmax
 
 from ...agents.match import Match
-from ...agents.protocol import Memory, Outside
+from ...agents.protocol import Memory, PersonSeat
 from ...agents.speakers.actr import reinforced
 from ...agents.speakers.guhe import Guhe
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.arrays.turns import OKAY, UNSEEN
 from ...game.errors import MapTaskError
 from ...game.games import Games, generate_pair
@@ -45,7 +45,7 @@ def two_productions(start: list[float], runs: int, rng: np.random.Generator) -> 
     return rates, utilities.mean(axis=0)
 
 
-class Coin(Outside):
+class Coin(PersonSeat):
     """The 2009 paper's stand-in for a follower: it always understands, and colour works 40% of the time."""
 
     def __init__(self, rng: np.random.Generator) -> None:
@@ -78,7 +78,7 @@ def judge(curves: list[Array], outliers: bool = True) -> Report:
 
 
 def reproduce(runs: int, seed: int, progress: Progress = silent) -> Report:
-    """The paper ran one map of bugs. We lack it, and the fit depends on the map, so we generate several."""
+    """Run both models. The paper's one map is not available and the fit depends on it, so we generate several."""
     if runs > MOST_RUNS:
         raise MapTaskError(f"--runs is at most {MOST_RUNS:,}, not {runs}")
     rng, old = np.random.default_rng(seed), {}

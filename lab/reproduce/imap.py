@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...agents.match import Match
-from ...agents.speakers.human_model import Following, Participant
-from ...game.arrays.jit import Array
+from ...agents.speakers.human_model import HumanModel, HumanModelFollower
+from ...game.arrays.structs import Array
 from ...game.games import Games
 from ...game.settings import Settings
 from ..play.tally import MENTIONS, WITH_COLOUR, WITH_CRITICAL, Tally
@@ -15,25 +15,27 @@ from .published import LANDMARKS, PEOPLE, PHASES, PUBLISHED, Report, Table, corr
 
 RUNS, FEWEST, SWAP = 2000, 1, 4
 ODD, EVEN = np.s_[:, 0::2], np.s_[:, 1::2]  # landmarks count from 1
-FITTED_ON_ODD = Participant(0.897, 0.298, 0.139, 0.034, 0.044)  # by benchmarks/fit_imap.py
+FITTED_ON_ODD = HumanModel(0.897, 0.298, 0.139, 0.034, 0.044)  # by benchmarks/fit_imap.py
 ENDS = 5  # landmarks that stand for a map's start, and for its end
 
 
 class Pairs(Match):
-    """What a player has learned goes with them to the other seat."""
+    """A match in which what each player has learned goes with them when they swap roles."""
 
-    def turn_page(self) -> None:
-        super().turn_page()
+    def next_map(self) -> None:
+        super().next_map()
         swapping = (self.games.givers["map"] == SWAP) & (self.games.givers["turn"] == 0)
         one, other = self.speaker_memory["trusts"], self.follower_memory["trusts"]
         one[swapping], other[swapping] = other[swapping], one[swapping]
 
 
-def experiment(player: Participant, runs: int, seed: int, progress: Progress = silent) -> Array:
+def experiment(player: HumanModel, runs: int, seed: int, progress: Progress = silent) -> Array:
     """Counts of first mentions, by phase and landmark."""
 
     def work(batch: range) -> Array:
-        match = Pairs(Games(len(batch), Settings(world="imap", size="full", maps=8)), player, Following(player))
+        match = Pairs(
+            Games(len(batch), Settings(world="imap", size="full", maps=8)), player, HumanModelFollower(player)
+        )
         match.start(seed, batch)
         mentions = play(match, Tally(match.games)).mentions
         progress(len(batch))
@@ -48,7 +50,7 @@ def colour_rates(counts: Array) -> Array:
 
 
 def reproduce(runs: int, seed: int, progress: Progress = silent) -> Report:
-    counts = experiment(Participant(), runs, seed, progress)
+    counts = experiment(HumanModel(), runs, seed, progress)
     rates, held_out = colour_rates(counts), colour_rates(experiment(FITTED_ON_ODD, runs, seed))
 
     def effects(curves: Array) -> dict[str, float]:
@@ -59,7 +61,7 @@ def reproduce(runs: int, seed: int, progress: Progress = silent) -> Report:
         "colour_rate": dict(zip(PHASES, rates.tolist(), strict=True)),
         "people": PUBLISHED["people"],
         "runs": runs,
-        "fitted_parameters": Participant().parameters,
+        "fitted_parameters": HumanModel().parameters,
         "rmse": rmse(rates, PEOPLE),
         "r2": {phase: correlation(*pair) ** 2 for phase, *pair in zip(PHASES, rates, PEOPLE, strict=True)},
         "critical_rate": counts[..., WITH_CRITICAL].sum() / counts[..., MENTIONS].sum(),

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 
 PUBLISHED: dict[str, Any] = tomllib.loads(files(__package__).joinpath("published.toml").read_text("utf-8"))
 PHASES = {"map1": slice(0, 1), "maps2-4": slice(1, 4), "maps5-8": slice(4, 8)}

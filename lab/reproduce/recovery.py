@@ -7,7 +7,7 @@ from joblib import Parallel, delayed
 
 from ...agents.reference.describe import WAYS
 from ...agents.registry import make_speaker
-from ...agents.speakers.human_model import Following, Participant
+from ...agents.speakers.human_model import HumanModel, HumanModelFollower
 from ...game.settings import Settings
 from ..fitting.fit import gather, rank
 from ..fitting.models import ADAPTIVE, MODELS
@@ -44,8 +44,8 @@ def trial(model: str, seed: int, number: int) -> tuple[dict[str, float], str, Re
     settings += [f"order={'+'.join(rng.permutation(list(WAYS)))}"] * (model == "incremental")
     name = "styles" if model == "heuristic" else ",".join([model, *settings])
     giving, player, heard = Session(name, "standard", MAPS, seed, 2 * number), make_speaker(name), []
-    if isinstance(player, Participant) and number % 2:  # half of iMAP's givers had been followers
-        agents = Participant(), Following(player)
+    if isinstance(player, HumanModel) and number % 2:  # half of iMAP's givers had been followers
+        agents = HumanModel(), HumanModelFollower(player)
         play_recorded(following := Session("participant", name, MAPS, seed, 2 * number + 1, agents=agents))
         giving.match.speaker_memory["trusts"][:] = following.match.follower_memory["trusts"]["lasting"][0]
         heard = following.episode.maps

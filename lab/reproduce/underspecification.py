@@ -68,7 +68,7 @@ class Example:
     page: Scene  # the whole map, in which a description has something to rule out
 
     def information(self, text: str) -> float:
-        """In bits: how much of the page a text rules out."""
+        """How much of the page a text rules out, in bits."""
         return float(np.log2(1 / np.mean(fits(self.page, text))))
 
     def shows(self, attributes: Attributes) -> bool:

@@ -11,7 +11,7 @@ from ...agents.reference.meaning import Scene
 from ...agents.reference.resolver import BERTH, FALLOFF
 from ...game.acts import POINTS, has_kind
 from ...game.arrays.geometry import resampled, to_points
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 from ...game.english import name
 from ...game.maps import Landmark, MapPair
 from ...game.record import Candidate, PlayedMap, TurnEvent
@@ -24,7 +24,7 @@ SHOWN = 3  # candidates
 
 @dataclass(frozen=True)
 class Exchange:
-    """`meant` is on the giver's map, and the rest on the follower's. What the record does not say is inferred."""
+    """An instruction and its reply. `meant` is on the giver's map, and the rest on the follower's."""
 
     meant: tuple[int, ...] = ()
     sure: float | None = None  # of what was meant, if that is inferred
@@ -54,7 +54,7 @@ def called(landmarks: Sequence[Landmark], which: Sequence[int]) -> str:
 def infer_reading(
     scene: Scene, radius: float, step: list[Mention], pen: complex, reply: TurnEvent
 ) -> tuple[list[Candidate], tuple[int, ...]]:
-    """A person's candidates are those that fit the words and lie near the pen. They took what their stroke goes by."""
+    """Guess a person's candidates from the words and their pen, and what they took from their stroke."""
     fits = [scene.weigh(each.description) - np.abs(scene.spots - pen) / (FALLOFF * scene.spacing) for each in step]
     chances, took = softmax(fits[0]), list[int]()
     if reply.stroke:
@@ -68,7 +68,7 @@ def infer_reading(
 
 
 def exchanges_of(played: PlayedMap, lines: Sequence[Array], explained: bool) -> list[Exchange]:
-    """One for each turn of the giver's. `lines` are the follower's after each turn. An agent's can be `explained`."""
+    """An exchange for each turn of the giver's. `lines` are the follower's after each turn."""
     pair, turns, twins = played.pair, played.turns, counterparts(played.pair)
     scene, found, step = Scene.of(pair.seen_by_follower, complex(*pair.size), pair.lexicon), [], list[Mention]()
     steps = [each for each in mentions_of(played) if not each.act.is_about_map]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ...game.acts import has_kind
-from ...game.arrays.jit import Record
 from ...game.record import Episode, PlayedMap, TurnEvent
 from ..annotation.mentions import Mention
+from ..fitting.choices import ObservedChoice
 
 NOTICEABLE = 0.004
 
@@ -42,7 +42,7 @@ def last_change(turns: Sequence[TurnEvent]) -> tuple[dict[str, float], str]:
     return changes, " ".join(reasons) or "That reply changed nothing."
 
 
-def why_first(said: TurnEvent, mention: Mention, choice: Record) -> str:
+def why_first(said: TurnEvent, mention: Mention, choice: ObservedChoice) -> str:
     left, ways, beliefs = choice["situation"]["left"], choice["ways"], said.beliefs
     features = sorted(mention.features)
     rivals = {0: "No rival is near", 1: "One rival is near"}.get(left[0], f"{left[0]} rivals are near")
@@ -57,7 +57,7 @@ def why_first(said: TurnEvent, mention: Mention, choice: Record) -> str:
     return words
 
 
-def why(played: PlayedMap, index: int, step: Sequence[Mention], choice: Record | None) -> str:
+def why(played: PlayedMap, index: int, step: Sequence[Mention], choice: ObservedChoice | None) -> str:
     """What an agent's turn does about the scene, or about the last reply."""
     said = played.turns[index]
     act, faults = said.acts[-1], {each.attribute for each in played.turns[index - 1].acts if each.attribute}

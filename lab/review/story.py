@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 
-from ...game.arrays.jit import Array
-from ...game.record import Header, PlayedMap
+from ...game.arrays.structs import Array
+from ...game.record import HUMAN, Header, PlayedMap
 from ..play.replay import replay
-from ..play.session import HUMAN
 from .exchanges import Exchange, called, exchanges_of
 from .explain import last_change
 
 
 @dataclass(frozen=True)
 class Moment:
-    """After some turns. `meant` is on the giver's map, and `candidates` and `took` on the follower's."""
+    """What to show after some turns. `meant` is on the giver's map, and `candidates` and `took` on the follower's."""
 
     line: Array
     meant: tuple[int, ...]

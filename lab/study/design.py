@@ -13,8 +13,8 @@ from ...game.errors import MapTaskError, blaming
 from ...game.games import generate_pair
 from ...game.lexicon import CATEGORIES
 from ...game.maps import MapPair
+from ...game.record import PERSON
 from ...game.settings import ROLES, Role, Seed, Settings, Size, read_word
-from ..play.session import PERSON
 from ..support.toml import read_toml
 
 TEMPLATE = Path(__file__).with_name("design.toml")
@@ -36,7 +36,7 @@ class Block:
 
     @property
     def settings(self) -> Settings:
-        """Those that all its maps share."""
+        """The settings that all its maps share."""
         return Settings(world=self.maps[0][0].world, size=self.maps[0][0].size, maps=len(self.maps))
 
     def pairs(self) -> list[MapPair]:
@@ -45,7 +45,7 @@ class Block:
 
 @lru_cache(maxsize=64)
 def item(settings: Settings, seed: int) -> MapPair:
-    """Each category has a route of its own, which is the same in every condition."""
+    """A map pair of the study. Each category has a route of its own, which is the same in every condition."""
     return generate_pair(settings, seed, list(CATEGORIES).index(str(settings.category)))
 
 
@@ -95,7 +95,7 @@ class Design(BaseModel):
         return self.practice + self.maps
 
     def map_for(self, number: int, position: int) -> tuple[Settings, int]:
-        """Participants go in twos, so that each order is met in both roles."""
+        """The settings and seed of a participant's map. They go in twos, so each order is met in both roles."""
         row, round_ = number // 2 if self.first_role == "alternate" else number, position // len(CONDITIONS)
         cell = (WILLIAMS[position % len(CONDITIONS)] + row) % len(CONDITIONS)
         animate, mixed, orderly = CONDITIONS[cell]
@@ -106,7 +106,7 @@ class Design(BaseModel):
         return settings, self.seed + round_
 
     def blocks(self, number: int) -> list[Block]:
-        """For the participant with that number, from 0."""
+        """The blocks of the participant with that number, from 0."""
         first = number % 2 if self.first_role == "alternate" else ROLES.index(self.first_role)
         roles = (ROLES[first], ROLES[1 - first])[: 1 + bool(self.swap_after)]
         easy = [Settings(world="clean", size="short", maps=1, category=name, mixed=True) for name in CATEGORIES]

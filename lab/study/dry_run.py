@@ -1,75 +1,80 @@
-"""A study with simulated participants, who type and draw through the same calls as people."""
+"""A study with simulated participants, who walk the same procedure as people, and type and draw as they do."""
 
+from collections.abc import Callable
 from functools import partial
 from random import Random
 
-import numpy as np
-
 from ...agents.protocol import Memory
-from ...agents.registry import make_follower, make_speaker
-from ...agents.speakers.human_model import Following, Participant
+from ...agents.registry import is_users, make_follower, make_speaker
+from ...agents.speakers.human_model import HumanModel, HumanModelFollower
 from ...game.acts import unpack
-from ...game.arrays.geometry import to_pairs
-from ...game.arrays.jit import Array
-from ...game.arrays.turns import REPLY, TURN
+from ...game.arrays.turns import PackedReply, PackedTurn
 from ...game.english import Wording, name
-from ..play.session import Session, answering
+from ...game.moves import unpack_reply
+from ..play.players import answering
+from ..play.session import Session
+from ..support.failures import Failures, attempt
 from ..support.progress import Progress, silent
 from ..support.workers import in_processes
 from .design import Design
 from .folder import Study
-from .naming import next_picture, submit
+from .procedure import Consent, Done, Naming, Play, Procedure
 
 MOST = 10_000  # participants
 
 
-class Puppet:
-    """An agent in a person's seat, for one block. `lessons` are what the participant has learned, in either role."""
+class StandIn:
+    """An agent in a person's seat for one session. `lessons` are what the participant has learned, in either role."""
 
-    def __init__(self, design: Design, session: Session, gives: bool, lessons: Memory) -> None:
+    def __init__(self, design: Design, step: Play, lessons: Memory) -> None:
         speaker, follower = make_speaker(design.simulated_speaker), make_follower(design.simulated_follower)
-        self.speaker = answering(speaker).watching(session.games.followers, {})
-        self.follower = Following(speaker, follower) if isinstance(speaker, Participant) else follower
-        self.design, self.session, self.wording = design, session, Wording(Random(session.episode.header.episode))
-        self.gives, self.memory = gives, (self.speaker if gives else self.follower).memory(1)
+        self.speaker = answering(speaker).watching(step.session.games.followers, {})
+        self.follower = HumanModelFollower(speaker, follower) if isinstance(speaker, HumanModel) else follower
+        self.session, self.gives, self.clicks = step.session, step.role == "giver", design.ask_meant
+        self.wording = Wording(Random(step.session.episode.header.episode))
+        self.memory = (self.speaker if self.gives else self.follower).memory(1)
         for key in self.memory.keys() & {*speaker.lasting}:
             self.memory[key] = lessons.setdefault(key, self.memory[key])
 
-    def give(self) -> None:
-        session, turns, views = self.session, np.zeros(1, TURN), self.session.games.givers
-        self.speaker.act(views, self.memory, turns)
-        meant = self.speaker.meant(views, self.memory, 0) if self.design.ask_meant else None
-        session.give(self.wording.say(unpack(turns[0], session.games.lexicon)), meant)
-        session.answer()
-        self.speaker.observe(views, self.memory)
+    def give(self, session: Session) -> None:
+        views, turns = session.games.givers, PackedTurn.zeros(1)
+        self.speaker.begin(views, self.memory)
+        while session.to_move:
+            self.speaker.act(views, self.memory, turns)
+            text = self.speaker.own_words(self.memory, 0) or self.wording.say(unpack(turns[0], session.games.lexicon))
+            session.submit("giver", text, meant=(self.clicks and self.speaker.meant(views, self.memory, 0)) or ())
+            session.advance()
+            self.speaker.observe(views, self.memory)
 
-    def follow(self) -> None:
-        session, replies = self.session, np.zeros(1, REPLY)
-        session.give()
-        self.follower.act(session.games.followers, self.memory, replies)
-        stroke = replies[0]["stroke"]["points"][: replies[0]["stroke"]["count"]]
-        session.answer(unpack(replies[0]["turn"], session.games.lexicon), to_pairs(stroke))
-
-    def play(self) -> None:
-        session, games = self.session, self.session.games
-        while not session.finished:
-            if session.over:
-                session.turn_page()
-            while picture := next_picture(session, self.design.naming):
-                submit(session, picture[0], name(picture[0]))
-            agent, views = (self.speaker, games.givers) if self.gives else (self.follower, games.followers)
-            agent.begin(views, self.memory)
-            while not session.over:
-                self.give() if self.gives else self.follow()
+    def follow(self, session: Session) -> None:
+        views, replies = session.games.followers, PackedReply.zeros(1)
+        self.follower.begin(views, self.memory)
+        while session.advance():
+            self.follower.act(views, self.memory, replies)
+            move = unpack_reply(replies[0], session.games.lexicon)
+            session.submit("follower", self.follower.own_words(self.memory, 0), move.acts, move.stroke)
 
 
 def take_part(study: Study) -> None:
-    participant, lessons = study.enrol(), dict[str, Array]()
-    for index, block in enumerate(participant.blocks):
-        Puppet(study.design, participant.open(index), block.role == "giver", lessons).play()
-    participant.leave()
+    procedure, stand_in = Procedure(study), None
+    lessons: Memory = {}
+    while not isinstance(step := procedure.current, Done):
+        if isinstance(step, Play):
+            if not (stand_in and stand_in.session is step.session):
+                stand_in = StandIn(study.design, step, lessons)
+            (stand_in.give if stand_in.gives else stand_in.follow)(step.session)
+        procedure.submit(name(step.shown) if isinstance(step, Naming) else isinstance(step, Consent) or None)
 
 
-def dry_run(study: Study, participants: int, progress: Progress = silent) -> None:
-    for _ in in_processes([partial(take_part, study)] * participants, participants):
+def dry_run(
+    study: Study, participants: int, progress: Progress = silent, warn: Callable[[str], object] = silent
+) -> None:
+    """Run simulated participants. If a user's agent fails, that one is left unfinished, and `warn` is told."""
+    design, failures = study.design, Failures()
+    speakers, followers = (design.speaker, design.simulated_speaker), (design.follower, design.simulated_follower)
+    forgiving = any(map(is_users, [*map(make_speaker, speakers), *map(make_follower, followers)]))
+    jobs = (partial(attempt, partial(take_part, study), i + 1, forgiving) for i in range(participants))
+    for outcome in in_processes(jobs, participants):
+        failures.add(outcome or Failures())
         progress(1)
+    failures.announce(participants, warn, "participant")

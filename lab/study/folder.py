@@ -15,30 +15,30 @@ from ...agents.policies.policy import FILE
 from ...agents.registry import LEARN
 from ...game.errors import MapTaskError, unknown
 from ...game.files import replace_file, sync_folder
-from ...game.record import Enrolment, Episode, Header, mend_ending, score_lines
-from ..play.session import PERSON, Session, check_players, seat
+from ...game.record import PERSON, Enrolment, Episode, Header, mend_ending, score_lines
+from ..play.players import seat
+from ..play.session import Session
 from .design import TEMPLATE, Block, Design
 
 DESIGN, DRY = "design.toml", ".simulated"
 
 
 def readable(paths: list[Path]) -> Iterator[Header]:
-    """A record that was cut off at its start is dealt with when its participant resumes."""
+    """The headers that can be read. A record cut off at its start is dealt with when its participant resumes."""
     for path in paths:
         with suppress(MapTaskError):
             yield Header.load(path)
 
 
 class Study:
-    """A new folder keeps a copy of the `design`, so that every participant gets the same."""
+    """A study's folder. A new one keeps a copy of the `design`, so that every participant gets the same."""
 
     def __init__(self, folder: Path, design: Path | None = None, simulated: bool = False) -> None:
         self.folder, self.simulated, kept = folder, simulated, folder / DESIGN
         if (folder / DRY).exists() and not simulated:
             raise MapTaskError(f"{folder} holds a dry run: give people a folder of their own")
         self.design = Design.load(design or (kept if kept.exists() else TEMPLATE))
-        check_players(self.design.speaker, PERSON, None)
-        check_players(PERSON, self.design.follower, None)
+        seat(self.design.speaker, self.design.follower)  # a wrong name should leave no folder behind
         if simulated:
             seat(self.design.simulated_speaker, self.design.simulated_follower)
         folder.mkdir(parents=True, exist_ok=True)
@@ -56,7 +56,7 @@ class Study:
                 (folder / DRY).touch()
 
     def check_records(self) -> None:
-        """A design that has been edited must still give the first two participants what they were given."""
+        """Refuse an edited design that would not give the first two participants what they were given."""
         for name in self.pseudonyms()[:2]:
             blocks = self.design.blocks(int(name[1:]) - 1)
             planned = [(self.design.seed, each.settings, each.role, each.practice, each.first_map) for each in blocks]
@@ -66,7 +66,7 @@ class Study:
                     raise MapTaskError(f"{name} had other maps or roles: the design has changed, so put it back")
 
     def check_partners(self) -> None:
-        """A partner that lives in a file must be the same for every participant."""
+        """Refuse a partner's style file or weights that have changed since the first participant."""
         paths = (Path(name.removesuffix(LEARN)) for name in (self.design.speaker, self.design.follower))
         files = [each for path in paths for each in (path, path / FILE) if each.is_file()]
         digest, kept = hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest(), self.folder / ".partners"
@@ -80,7 +80,7 @@ class Study:
         return sorted(path.name for path in self.folder.iterdir() if re.fullmatch("P[0-9]{3,}", path.name))
 
     def enrol(self) -> Participant:
-        """The lowest number that is free."""
+        """Add a participant, with the lowest number that is free."""
         with FileLock(self.folder / ".lock"):
             taken = set(self.pseudonyms())
             name = next(name for i in range(len(taken) + 1) if (name := f"P{i + 1:03}") not in taken)
@@ -95,7 +95,7 @@ class Study:
         return Participant(self, name)
 
     def maps_done(self, name: str) -> int:
-        """Practice included. It only skims the records."""
+        """How many maps a participant has finished, practice included. It only skims the records."""
         return sum(len(score_lines(path)) for path in (self.folder / name).glob("*.jsonl"))
 
     def unfinished(self) -> dict[str, int]:
@@ -109,7 +109,7 @@ class Study:
 
 
 class Participant:
-    """Until they leave, or the process ends, no other station can take them up."""
+    """One person's records, locked so that no other station can take them up until they `leave`."""
 
     def __init__(self, study: Study, name: str) -> None:
         self.study, self.name, self.folder, self.number = study, name, study.folder / name, int(name[1:]) - 1
@@ -125,8 +125,8 @@ class Participant:
     def path(self, index: int) -> Path:
         return self.folder / f"block-{index + 1}.jsonl"
 
-    def session(self) -> tuple[Block, Session] | None:
-        """The block that they are in, at the very turn where it stopped. None once they have finished."""
+    def sessions(self) -> Iterator[tuple[Block, Session]]:
+        """Each block that they have yet to finish, with its session at the very turn where it stopped."""
         for index, block in enumerate(self.blocks):
             path = self.path(index)
             if path.exists() and b'"event"' not in mend_ending(path):
@@ -135,8 +135,7 @@ class Participant:
             if not episode or sum(played.score is not None for played in episode.maps) < len(block.maps):
                 session = self.open(index, episode)
                 if not session.finished:  # as it is if only its last score was missing
-                    return block, session
-        return None
+                    yield block, session
 
     def open(self, index: int, episode: Episode | None = None) -> Session:
         design, block = self.study.design, self.blocks[index]

@@ -4,15 +4,15 @@ from ...game.english import name
 from ...game.lexicon import Attributes
 from ...game.parser.reference import parse_reference
 from ...game.record import NamingEvent
-from ..play.session import PERSON, Session
+from ...game.settings import Role
+from ..play.session import Session
 
 TRIES = 3  # at one picture, after which it is passed over
 
 
-def pictures(session: Session, count: int) -> list[Attributes]:
-    """From the participant's own map, and as varied as it allows."""
-    pair, chosen = session.current.pair, list[Attributes]()
-    own = pair.seen_by("giver" if session.episode.header.speaker == PERSON else "follower")
+def pictures(session: Session, role: Role, count: int) -> list[Attributes]:
+    """The landmarks to name: from the participant's own map, and as varied as it allows."""
+    own, chosen = session.current.pair.seen_by(role), list[Attributes]()
     options = sorted((each.attributes for each in own if None not in each.attributes.values()), key=name)
     for _ in range(min(count, len({name(each) for each in options}))):
         shown = [fact for each in chosen for fact in each.items()]
@@ -22,15 +22,15 @@ def pictures(session: Session, count: int) -> list[Attributes]:
     return chosen
 
 
-def next_picture(session: Session, count: int) -> tuple[Attributes, int] | None:
-    """The one to name now, and the tries that it has had."""
-    for shown in pictures(session, count) if not session.current.turns else ():
+def next_picture(session: Session, role: Role, count: int) -> tuple[Attributes, int] | None:
+    """The landmark to name now and the tries that it has had, or None if none is left."""
+    for shown in pictures(session, role, count) if not session.current.turns else ():
         tries = [each.right for each in session.current.namings if each.shown == shown]
         if len(tries) < TRIES and not any(tries):
             return shown, len(tries)
     return None
 
 
-def submit(session: Session, shown: Attributes, text: str) -> None:
+def record_naming(session: Session, shown: Attributes, text: str) -> None:
     right = parse_reference(text, session.games.lexicon).attributes == shown
     session.log(NamingEvent(time=session.now(), shown=shown, text=text, right=right))

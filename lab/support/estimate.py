@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from scipy.special import stdtrit
 
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 
 
 @dataclass

@@ -27,6 +27,13 @@ class Failures:
         first = f"The first was number {self.episodes[0]}: {self.cause}"
         return f"{len(self):,} of {counted(total, noun)} failed. {first}"
 
+    def announce(self, total: int, warn: Callable[[str], object], noun: str = "episode") -> None:
+        """Warn if some failed, and raise if all did."""
+        if len(self) == total:
+            raise MapTaskError(self.report(total, noun))
+        if self:
+            warn(self.report(total, noun))
+
 
 def cause_of(error: Exception) -> str:
     if isinstance(error, MapTaskError):

@@ -6,4 +6,4 @@ type Progress = Callable[[float], object]  # told each amount of work that is do
 
 
 def silent(report: object) -> None:
-    """For a caller who does not want to know."""
+    """Ignore a report. It is the default for progress and warnings."""

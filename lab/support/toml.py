@@ -9,7 +9,7 @@ from ...game.files import read_text
 
 
 def read_toml(path: Path, known: Any) -> dict[str, Any]:
-    """A file of settings. Keys may be spelled as the command's options are, and in any letter case."""
+    """Read a file of settings. Keys may be spelled as the command's options are, and in any letter case."""
     text = read_text(path, megabytes=1)
     with blaming(path):
         try:

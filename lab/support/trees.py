@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from ...agents.speakers.style import Fork, Tree
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 
 DEPTH, LEAF = 4, 5  # the most tests in a rule, and the fewest cases that it rests on
 EVIDENCE = 3.5  # the log likelihood that a fork must gain, or it is pruned
@@ -21,7 +21,7 @@ def classifier(facts: Mapping[str, Array], outcomes: Array, depth: int = DEPTH) 
 
 
 def grow(facts: Mapping[str, Array], said: Array, decisive: bool = False) -> Tree:
-    """The chance that a feature is said. A `decisive` tree has no fork whose sides would both say it, or neither."""
+    """A tree for the chance that a feature is said. If `decisive`, no fork has two sides that decide alike."""
     if not len(said) or said.all() or not said.any():
         return float(said.any())
     nodes, names = classifier(facts, said).tree_, list(facts)

@@ -11,7 +11,7 @@ ALONE = 6  # jobs, up to which starting other processes costs more than it saves
 
 
 def run_in[Result](folder: Path, job: Callable[[], Result]) -> Result:
-    """A worker outlives a call, and would keep the working folder of the first."""
+    """Run a job in the caller's folder. A worker outlives a call, and would keep the folder of the first."""
     gc.set_threshold(100_000)  # records are many small objects without cycles: collecting took a fifth of the time
     with chdir(folder):
         return job()

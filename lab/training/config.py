@@ -12,7 +12,7 @@ from ...game.settings import Maps, Role, Seed, Settings
 type Names = Annotated[tuple[str, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)]
 
 
-class Knobs(Settings):
+class TrainingOptions(Settings):
     """Settings for PPO, and for the maps that it trains on.
 
     Attributes
@@ -75,8 +75,8 @@ class Knobs(Settings):
     device: str = "cpu"
 
 
-class Recipe(Knobs):
-    """Knobs that fit together."""
+class RunConfig(TrainingOptions):
+    """Training options that have been checked to fit together."""
 
     @model_validator(mode="after")
     def fits(self) -> Self:

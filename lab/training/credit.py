@@ -14,32 +14,33 @@ from stable_baselines3.common.vec_env import VecEnvWrapper
 
 from ...agents.speakers.lookahead import units_astray
 from ...envs.sb3 import MapTaskVecEnv
-from ...game.arrays.jit import Array, kernel
+from ...game.arrays.jit import kernel
+from ...game.arrays.structs import Array
 from ...game.arrays.views import leg_start
 
 PAR = 0.4  # paid for every leg, which keeps values near 0
 
 
 @kernel
-def measure_progress(referees: Array, givers: Array, followers: Array, legs: Array, astray: Array) -> None:
-    for i in range(len(referees)):
-        legs[i] = min(referees[i].agreed, givers[i].leg_count)
+def measure_progress(givers: Array, followers: Array, legs: Array, astray: Array) -> None:
+    for i in range(len(givers)):
+        legs[i] = min(givers[i].agreed, givers[i].leg_count)
         astray[i] = units_astray(givers[i], followers[i].pen, leg_start(givers[i], legs[i]))
 
 
-class Credited(VecEnvWrapper):
+class ShapedRewards(VecEnvWrapper):
     """Adds the potential to rewards, and keeps each step's discounts until the buffer takes them."""
 
     def __init__(self, env: MapTaskVecEnv, price: float, gamma: float) -> None:
         super().__init__(env)
-        self.hall, self.price, self.gamma = env.hall, price, gamma
+        self.envs, self.price, self.gamma = env.envs, price, gamma
         self.discounts: list[Array] = []
 
     def measure(self) -> None:
         self.legs, self.astray = np.empty(self.num_envs, np.int64), np.empty(self.num_envs, np.float32)
-        for table, part in self.hall.tables:
-            games = table.games
-            measure_progress(games.referees, games.givers, games.followers, self.legs[part], self.astray[part])
+        for batch, part in self.envs.batches:
+            games = batch.games
+            measure_progress(games.givers, games.followers, self.legs[part], self.astray[part])
 
     def reset(self) -> Any:
         observations = self.venv.reset()
@@ -55,7 +56,7 @@ class Credited(VecEnvWrapper):
         return observations, rewards + PAR * moved + self.price * (astray - discounts * self.astray), done, infos
 
 
-class ByLegs(RolloutBuffer):
+class LegDiscountBuffer(RolloutBuffer):
     def __init__(self, *arguments: Any, discounts: list[Array], **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.discounts = discounts

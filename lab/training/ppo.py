@@ -9,11 +9,11 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.distributions import CategoricalDistribution
 from stable_baselines3.common.policies import ActorCriticPolicy
 
-from ...game.arrays.jit import Array
+from ...game.arrays.structs import Array
 
 
 class Choices(CategoricalDistribution):
-    """torch's own Categorical checks its arguments and samples slowly, which took a fifth of training's time."""
+    """A categorical distribution. torch's own checks and samples so slowly that it took a fifth of training's time."""
 
     def proba_distribution(self, action_logits: torch.Tensor) -> Self:
         self.logs = action_logits.log_softmax(dim=1)
@@ -51,4 +51,4 @@ class Network(ActorCriticPolicy):
 
 class LeanPPO(PPO):
     def _update_info_buffer(self, infos: list[dict[str, Any]], dones: np.ndarray | None = None) -> None:
-        """Nothing here reads the result of this pass over every game's info."""
+        """Skip a pass over every game's info, whose result nothing here reads."""

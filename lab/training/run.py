@@ -16,7 +16,7 @@ from ...game.errors import MapTaskError, blaming
 from ...game.files import read_text, replace_file, unused
 from ..support.plots import plot_learning
 from ..support.toml import read_toml
-from .config import Recipe
+from .config import RunConfig
 
 SETTINGS = "settings.toml"
 
@@ -24,26 +24,26 @@ SETTINGS = "settings.toml"
 @dataclass(frozen=True)
 class Run:
     folder: Path
-    recipe: Recipe
+    config: RunConfig
 
     @classmethod
-    def create(cls, folder: Path, recipe: Recipe) -> Self:
-        for partner in recipe.partners:  # a wrong name should leave no folder behind
-            (make_follower if recipe.role == "giver" else make_speaker)(partner)
+    def create(cls, folder: Path, config: RunConfig) -> Self:
+        for partner in config.partners:  # a wrong name should leave no folder behind
+            (make_follower if config.role == "giver" else make_speaker)(partner)
         unused(folder).mkdir(exist_ok=True)
-        replace_file(folder / SETTINGS, recipe.to_toml().encode())
-        return cls(folder, recipe)
+        replace_file(folder / SETTINGS, config.to_toml().encode())
+        return cls(folder, config)
 
     @classmethod
     def open(cls, folder: Path, expected: dict[str, Any] | None = None) -> Self:
         """A run that exists. Of the `expected` settings, only the device may differ from its own."""
-        table = read_toml(folder / SETTINGS, Recipe.model_fields)
+        table = read_toml(folder / SETTINGS, RunConfig.model_fields)
         with blaming(folder / SETTINGS):
-            saved, recipe = Recipe(**table), Recipe(**table | (expected or {}))
-            for name, value in recipe:
+            saved, config = RunConfig(**table), RunConfig(**table | (expected or {}))
+            for name, value in config:
                 if name != "device" and value != getattr(saved, name):
                     raise MapTaskError(f"this run has {name} = {getattr(saved, name)}, not {value}: train a new one")
-        return cls(folder, recipe)
+        return cls(folder, config)
 
     @property
     def checkpoint(self) -> Path:
@@ -51,12 +51,12 @@ class Run:
 
     @property
     def curve(self) -> Path:
-        """Written last, so it marks a finished run."""
+        """The learning curve's file. It is written last, so it marks a finished run."""
         return self.folder / "learning-curve.png"
 
     @property
     def baseline(self) -> str:
-        return "utility" if self.recipe.role == "giver" else "standard"
+        return "utility" if self.config.role == "giver" else "standard"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -67,7 +67,7 @@ class Run:
             raise MapTaskError(f"{self.folder} is being trained by another process") from None
 
     def publish(self, policy: Policy, rows: list[dict[str, float]]) -> None:
-        """The policy and the logs, as of a checkpoint."""
+        """Write the policy and the logs, as of a checkpoint."""
         from torch.utils.tensorboard import SummaryWriter
 
         policy.save(self.folder)
@@ -82,7 +82,7 @@ class Run:
                     board.add_scalar(name if "/" in name else f"unseen/{name}", value, int(rows[-1]["steps"]))
 
     def results(self) -> dict[str, float]:
-        """Those of the last checkpoint."""
+        """The results at the last checkpoint."""
         path = self.folder / "progress.csv"
         try:
             *_, row = csv.DictReader(read_text(path, megabytes=100).splitlines())
@@ -91,4 +91,4 @@ class Run:
             raise MapTaskError(f"{path} has been changed: maptask train --resume {self.folder} restores it") from None
 
     def plot(self, rows: list[dict[str, float]], baseline_cost: float) -> None:
-        replace_file(self.curve, plot_learning(rows, self.recipe.role, self.baseline, baseline_cost))
+        replace_file(self.curve, plot_learning(rows, self.config.role, self.baseline, baseline_cost))

@@ -12,7 +12,7 @@ from joblib import Parallel, delayed
 from ...game.errors import MapTaskError, blaming
 from ..support.progress import Progress, silent
 from ..support.toml import read_toml, tidy_keys
-from .config import Recipe
+from .config import RunConfig
 from .run import SETTINGS, Run
 from .train import train
 
@@ -25,12 +25,12 @@ def label(value: Any) -> str:
 
 def plan_sweep(file: Path | None, seeds: Sequence[int], folder: Path) -> list[Run]:
     """A run for each combination, named after it. Those that exist with the same settings are taken up again."""
-    shared = read_toml(file, [*Recipe.model_fields, "sweep"]) if file else {}
+    shared = read_toml(file, [*RunConfig.model_fields, "sweep"]) if file else {}
     with blaming(file or "sweep"):
         grid = shared.pop("sweep", {})
         if not isinstance(grid, dict) or not all(isinstance(values, list) and values for values in grid.values()):
             raise MapTaskError("each setting under [sweep] takes a list of values to try")
-        grid = tidy_keys(grid, Recipe.model_fields)
+        grid = tidy_keys(grid, RunConfig.model_fields)
         if seeds and "seed" in grid:
             raise MapTaskError("give seeds in the file or with --seeds, not both")
         grid |= {"seed": list(seeds)} if seeds else {}
@@ -41,10 +41,10 @@ def plan_sweep(file: Path | None, seeds: Sequence[int], folder: Path) -> list[Ru
         combinations = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
         # Commas would be read as settings when the folder is played.
         names = ["_".join(f"{key}-{label(value)}" for key, value in sorted(each.items())) for each in combinations]
-        recipes = {folder / name: Recipe(**shared, **each) for name, each in zip(names, combinations, strict=True)}
+        recipes = {folder / name: RunConfig(**shared, **each) for name, each in zip(names, combinations, strict=True)}
     return [
-        Run.open(path, recipe.model_dump()) if (path / SETTINGS).exists() else Run.create(path, recipe)
-        for path, recipe in recipes.items()
+        Run.open(path, config.model_dump()) if (path / SETTINGS).exists() else Run.create(path, config)
+        for path, config in recipes.items()
     ]
 
 
@@ -54,7 +54,7 @@ def run_sweep(
     """Finish each run. Returns their last results, best first."""
     if jobs is not None and jobs < 1:
         raise MapTaskError(f"--jobs is at least 1, not {jobs}")
-    waiting = [Run(run.folder.resolve(), run.recipe) for run in runs if not run.curve.exists()]
+    waiting = [Run(run.folder.resolve(), run.config) for run in runs if not run.curve.exists()]
     progress(len(runs) - len(waiting))
     tasks = map(delayed(attempt), waiting)
     if ray:

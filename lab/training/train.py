@@ -19,8 +19,8 @@ from ...game.errors import MapTaskError
 from ..simulate import simulate
 from ..support.progress import Progress, silent
 from .checkpoint import restore, store
-from .config import Recipe
-from .credit import ByLegs, Credited
+from .config import RunConfig
+from .credit import LegDiscountBuffer, ShapedRewards
 from .ppo import LeanPPO, Network
 from .run import Run
 
@@ -34,53 +34,53 @@ def check_device(device: str) -> None:
         raise MapTaskError(f"torch cannot use the device {device!r} here: try --device cpu") from None
 
 
-def build(recipe: Recipe) -> PPO:
-    check_device(recipe.device)
-    env = MapTaskVecEnv(recipe.role, recipe.envs, recipe.partners, **recipe.settings.model_dump())
-    credited = Credited(env, recipe.shaping, recipe.gamma)
+def build(config: RunConfig) -> PPO:
+    check_device(config.device)
+    env = MapTaskVecEnv(config.role, config.envs, config.partners, **config.settings.model_dump())
+    credited = ShapedRewards(env, config.shaping, config.gamma)
     model = LeanPPO(
         Network,
         credited,
-        n_steps=recipe.horizon,
-        batch_size=recipe.batch,
-        n_epochs=recipe.epochs,
-        gamma=recipe.gamma,
-        gae_lambda=recipe.gae_lambda,
-        ent_coef=recipe.entropy,
-        policy_kwargs={"net_arch": list(recipe.hidden)},
-        rollout_buffer_class=ByLegs,
+        n_steps=config.horizon,
+        batch_size=config.batch,
+        n_epochs=config.epochs,
+        gamma=config.gamma,
+        gae_lambda=config.gae_lambda,
+        ent_coef=config.entropy,
+        policy_kwargs={"net_arch": list(config.hidden)},
+        rollout_buffer_class=LegDiscountBuffer,
         rollout_buffer_kwargs={"discounts": credited.discounts},
-        seed=recipe.seed % 2**32,
-        device=recipe.device,
+        seed=config.seed % 2**32,
+        device=config.device,
     )
     model.set_logger(Logger(None, []))
     return model
 
 
-def export(model: PPO, recipe: Recipe) -> Policy:
-    return Policy(recipe.role, LEARNERS[recipe.role].names, cast(Network, model.policy).layers())
+def export(model: PPO, config: RunConfig) -> Policy:
+    return Policy(config.role, LEARNERS[config.role].names, cast(Network, model.policy).layers())
 
 
-def evaluate(agent: Any, recipe: Recipe) -> dict[str, float]:
+def evaluate(agent: Any, config: RunConfig) -> dict[str, float]:
     """Mean results with each partner, on maps not trained on."""
     pairs: list[tuple[Any, Any]] = [
-        (agent, partner) if recipe.role == "giver" else (partner, agent) for partner in recipe.partners
+        (agent, partner) if config.role == "giver" else (partner, agent) for partner in config.partners
     ]
-    summaries = [simulate(*pair, EVALUATION_EPISODES, recipe.settings, EVALUATION_SEED) for pair in pairs]
+    summaries = [simulate(*pair, EVALUATION_EPISODES, config.settings, EVALUATION_SEED) for pair in pairs]
     return {name: float(np.mean([each[name] for each in summaries])) for name in summaries[0].measures}
 
 
-def advance(model: PPO, recipe: Recipe, first: int, last: int, progress: Progress) -> None:
+def advance(model: PPO, config: RunConfig, first: int, last: int, progress: Progress) -> None:
     """Make updates `first` to `last`. Only the seed and the checkpoint decide them, so resuming changes nothing."""
-    seed = np.random.SeedSequence([recipe.seed, first]).generate_state(1).item()
+    seed = np.random.SeedSequence([config.seed, first]).generate_state(1).item()
     model.set_random_seed(seed)
     model._last_obs = None  # so that `learn` starts new episodes, with the new seed
     callback = ConvertCallback(None)
     for update in range(first, last):
-        rate = recipe.learning_rate * (1 - update / recipe.updates)
+        rate = config.learning_rate * (1 - update / config.updates)
         model.lr_schedule = lambda _, rate=rate: rate  # type: ignore[misc]
         try:
-            model.learn(recipe.envs * recipe.horizon, callback, reset_num_timesteps=False, log_interval=sys.maxsize)
+            model.learn(config.envs * config.horizon, callback, reset_num_timesteps=False, log_interval=sys.maxsize)
             healthy = all(each.isfinite().all() for each in model.policy.parameters())
             callback.locals.clear()  # they hold a step's arrays in a cycle, which is seldom collected
         except (ValueError, RuntimeError) as error:  # torch refuses to sample from logits that are not numbers
@@ -96,7 +96,7 @@ def advance(model: PPO, recipe: Recipe, first: int, last: int, progress: Progres
 
 @contextmanager
 def lean_torch() -> Iterator[None]:
-    """One thread: these networks are too small to gain from more, and the weights then depend on no core count."""
+    """Keep torch to one thread: these networks gain nothing from more, and the weights depend on no core count."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
@@ -110,23 +110,23 @@ def train(run: Run, progress: Progress = silent) -> float:
 
     `progress` is told how many updates are done.
     """
-    recipe = run.recipe
+    config = run.config
     with run.locked(), lean_torch():
         if (run.folder / FILE).exists() and not run.checkpoint.exists():
             raise MapTaskError(f"{run.folder} has a policy but no {run.checkpoint.name} to go on from: train a new one")
-        model = build(recipe)
+        model = build(config)
         done, rows = restore(run.checkpoint, model) if run.checkpoint.exists() else (0, [])
         progress(done)
-        stride = -(-recipe.updates // recipe.checkpoints)
-        for stop in sorted({*range(0, recipe.updates, stride), recipe.updates}):
+        stride = -(-config.updates // config.checkpoints)
+        for stop in sorted({*range(0, config.updates, stride), config.updates}):
             if stop > done or not rows:
-                advance(model, recipe, done, stop, progress)
+                advance(model, config, done, stop, progress)
                 done, losses = stop, {key: float(value) for key, value in model.logger.name_to_value.items()}
-                results = evaluate(agent_for(export(model, recipe)), recipe)
-                rows.append({"steps": stop * recipe.envs * recipe.horizon, **results, **losses})
+                results = evaluate(agent_for(export(model, config)), config)
+                rows.append({"steps": stop * config.envs * config.horizon, **results, **losses})
                 store(run.checkpoint, model, done, rows)
             if stop == done:
-                run.publish(export(model, recipe), rows)
-        baseline = evaluate(run.baseline, recipe)["cost_per_leg"]
+                run.publish(export(model, config), rows)
+        baseline = evaluate(run.baseline, config)["cost_per_leg"]
         run.plot(rows, baseline)
     return baseline

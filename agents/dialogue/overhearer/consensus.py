@@ -3,7 +3,8 @@
 import numpy as np
 
 from ....game.arrays.geometry import length, resampled, scaled
-from ....game.arrays.jit import Array, kernel
+from ....game.arrays.jit import kernel
+from ....game.arrays.structs import Array
 
 POINTS = 100
 
@@ -36,12 +37,12 @@ def attract(line: Array, others: Array, totals: Array, sums: Array, pulls: Array
 
 
 def route_distance(drawn: Array, route: Array) -> float:
-    """Both lines at evenly spaced points, and aligned: the total distance, for each point."""
+    """The mean distance between two lines, resampled evenly and aligned by dynamic time warping."""
     return warp(resampled(drawn, POINTS), resampled(route, POINTS), np.empty((POINTS + 1, POINTS + 1))) / POINTS
 
 
 def consensus(lines: list[Array], rounds: int = 4) -> Array:
-    """A plain mean cuts corners wherever the lines differ on when a bend comes. Aligning them first keeps the bends."""
+    """The line closest to all of them. They are aligned first, as a plain mean would cut their corners."""
     others = np.array([resampled(each, POINTS) for each in lines])
     line = others.mean(axis=0)
     for _ in range(rounds):

@@ -5,14 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from ....game.arrays.jit import Array
+from ....game.arrays.structs import Array
 from ....game.parser.clues import Manner
 from .walk import CELLS, SIZE
 
 
 @dataclass(frozen=True)
 class Priors:
-    """Lengths are in units. Set by benchmarks/fit_follow.py, on two of the HCRC corpus's routes."""
+    """The overhearer's parameters, set by benchmarks/fit_follow.py on two HCRC routes. Lengths are in units."""
 
     moves: float = 0.35  # the odds that a heading is a new move
     arrives: float = 1.7  # and one for a landmark
@@ -73,5 +73,5 @@ def closeness(offsets: Array, manner: Manner, side: complex, priors: Priors) -> 
 
 @lru_cache(maxsize=64)
 def closeness_table(manner: Manner, side: complex, priors: Priors) -> Array:
-    """For a landmark in each cell (a row), and the pen in each."""
+    """`closeness` for a landmark in each cell (a row) and the pen in each cell (a column)."""
     return closeness((CELLS - CELLS[:, None]).astype(np.complex64), manner, side, priors).astype(np.float32)

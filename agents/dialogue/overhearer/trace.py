@@ -13,7 +13,7 @@ from scipy.special import softmax
 
 from ....game.acts import NAMES
 from ....game.arrays.geometry import resampled
-from ....game.arrays.jit import Array
+from ....game.arrays.structs import Array
 from ....game.arrays.turns import DISTANCES
 from ....game.errors import MapTaskError
 from ....game.lexicon import IMAP, PAGE, START, Lexicon, Value
@@ -30,8 +30,8 @@ type Spots = dict[Value, list[complex]]  # where the follower has each name
 
 
 class Tracer:
-    """`unseen` has the chance of each landmark that the follower lacks being in each cell. `twins` has the chance that
-    the giver means such a landmark by a name that the follower also has."""
+    """Fits a route to clues. `unseen` has, for each landmark that the follower lacks, its chance of being in each cell.
+    `twins` has the chance that the giver means such a landmark by a name that the follower also has."""
 
     def __init__(self, clues: list[Clue], start: complex, spots: Spots, priors: Priors) -> None:
         self.clues, self.spots, self.priors = clues, spots | {START: [start]}, priors
@@ -99,7 +99,7 @@ class Tracer:
         self.twins = dict(zip(fits, softmax(logs).tolist(), strict=False))
 
     def vacancies(self, name: Value) -> Array:
-        """A landmark that the follower lacks is in a gap among its own, or where it has one by another name."""
+        """The log prior for where a missing landmark is: in a gap on the map, or on one with another name."""
         priors, first = self.priors, self.firsts[name]
         fit = np.minimum(1, (self.gaps + 1) / priors.room) ** priors.crowd
         for other, i in self.firsts.items():
@@ -109,7 +109,7 @@ class Tracer:
         return np.log(fit)
 
     def place_unseen(self, pens: Array) -> None:
-        """Each is where it is said to be, by the pen, and in a gap among the follower's own."""
+        """Estimate where each missing landmark is, from what is said of it and where the pen then was."""
         priors, lacked = self.priors, self.firsts.keys() - {None, PAGE} - self.spots.keys()
         lacked |= {name for name, chance in self.twins.items() if chance > SUSPICION}
         logs = {name: self.vacancies(name) for name in lacked if name}

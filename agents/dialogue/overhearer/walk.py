@@ -3,12 +3,13 @@
 Time goes in stages. In each the pen takes some steps, perhaps none, and then evidence weighs where it is.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ....game.arrays.jit import Array, Record, helper, kernel, struct
-from ....game.arrays.rng import GOLDEN, STREAM, mix, uniform
+from ....game.arrays.jit import helper, kernel
+from ....game.arrays.rng import GOLDEN, Stream, mix, uniform
+from ....game.arrays.structs import Array, Struct
 
 SIZE, CELL, STEPS = 65 + 90j, 4.0, 9  # any page is scaled to this; the most steps in a stage
 COLUMNS, ROWS = 18, 24  # with a border off the page
@@ -18,18 +19,19 @@ SHIFTS = (WAYS.real.round() + COLUMNS * WAYS.imag.round()).astype(np.int64)
 ON_PAGE = (np.abs(CELLS.real - SIZE.real / 2) < SIZE.real / 2) & (np.abs(CELLS.imag - SIZE.imag / 2) < SIZE.imag / 2)
 FIRST, INNER = COLUMNS + 1, len(CELLS) - 2 * (COLUMNS + 1)  # the cells from which every step stays in the arrays
 LAG, OVERSAMPLING = 4, 6  # steps behind the pen at which its line starts to count; paths drawn for each one kept
-PEN = struct(
-    stream=STREAM,
-    steps=np.int64,
-    tangle=float,  # how much it has gone beside its own line
-    recent=(np.int64, LAG),
-    weights=(float, len(WAYS) + 1),
-    free=(float, len(CELLS)),
-)
+
+
+class Walker(Struct):
+    stream: Stream
+    steps: int
+    tangle: float  # how much it has gone beside its own line
+    recent: Annotated[Array, int, LAG]
+    weights: Annotated[Array, float, len(WAYS) + 1]
+    free: Annotated[Array, float, len(CELLS)]
 
 
 class Stages(NamedTuple):
-    """Each is indexed by stage first."""
+    """The model's weights, each indexed first by stage."""
 
     stays: Array  # [direction]: the weight of taking no step
     steps: Array  # [n]: and of taking n + 1
@@ -76,7 +78,7 @@ def look_ahead(stages: Stages, ground: Array, values: Array, landed: Array) -> f
 
 
 @helper
-def choose(stream: Record, weights: Array) -> int:
+def choose(stream: Stream, weights: Array) -> int:
     total = 0.0
     for weight in weights:
         total += weight
@@ -89,8 +91,8 @@ def choose(stream: Record, weights: Array) -> int:
 
 
 @helper
-def leave_trail(pen: Record, cell: int, shun: float) -> None:
-    """Cells beside the line put the pen off, once it is far enough along to have left them."""
+def leave_trail(pen: Walker, cell: int, shun: float) -> None:
+    """Note a step, and make the cells beside the line some steps back less likely to be entered."""
     behind = pen.recent[pen.steps % LAG]
     pen.recent[pen.steps % LAG] = cell
     pen.steps += 1
@@ -126,7 +128,7 @@ def sample(stages: Stages, ground: Array, values: Array, start: int, shun: float
 
 
 class Walk:
-    """`terrain` is the weight of stepping into each cell."""
+    """Likelihoods and sampled paths for a pen on the grid. `terrain` is the weight of stepping into each cell."""
 
     def __init__(self, start: complex, terrain: Array, stages: int) -> None:
         self.start = int(np.where(ON_PAGE, np.abs(CELLS - start), np.inf).argmin())
@@ -139,10 +141,10 @@ class Walk:
         return scale + float(np.log(self.values[0, 0, :, self.start].sum()))
 
     def paths(self, stages: Stages, count: int, shun: float) -> Array:
-        """Cells, by path, stage and step. A route keeps clear of itself, which no Markov chain can see to. So a pen
-        takes a step beside its own line only `shun` times as readily, and the most tangled paths are thrown away."""
+        """Sample cells, by path, stage and step. A route keeps clear of itself, which no Markov chain can see to. So a
+        pen steps beside its own line only `shun` times as readily, and the most tangled paths are thrown away."""
         self.log_likelihood(stages)
-        pens = np.zeros(OVERSAMPLING * count, PEN)
+        pens = Walker.zeros(OVERSAMPLING * count)
         cells = np.empty((len(pens), len(stages.evidence), STEPS), np.int16)
         pens["free"] = 1
         sample(stages, self.ground, self.values, self.start, shun, pens, cells)

@@ -13,10 +13,10 @@ from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
 
 from maptask.app.cli import main
-from maptask.game.record import Episode
+from maptask.game.record import PERSON, Episode
 from maptask.game.settings import Settings
 from maptask.lab.annotation.mentions import mentions_of
-from maptask.lab.play.session import PERSON, Session
+from maptask.lab.play.session import Session
 from maptask.lab.simulate import simulate
 from maptask.lab.study.dry_run import dry_run
 from maptask.lab.study.folder import Study
@@ -36,8 +36,8 @@ def rows(path):
 def typed():
     session = Session(PERSON, "standard", Settings(maps=1), 0, pair=PAIR, folder=Path("records"))
     for line in ("above the red ladybirds", NASTY, "-> under the two bugs", "go over the four bugs", "stop there"):
-        session.give(line)
-        session.answer()
+        session.submit("giver", line)
+        session.advance()
     return session.recorder.path.rename("records/kim.jsonl")
 
 
@@ -75,7 +75,7 @@ def test_parquet_keeps_types_and_raw_text(typed, run):
 
 def test_every_column_is_in_the_data_dictionary(typed, run):
     run("export records")
-    manual = (Path(__file__).parents[1] / "docs/data.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/data.md").read_text("utf-8")
     assert not {name for path in Path("export").glob("*.csv") for name in rows(path)[0] if f"`{name}`" not in manual}
 
 
@@ -143,7 +143,7 @@ def test_a_turn_that_was_not_understood_can_be_corrected(typed, run):
 def test_the_two_landmarks_of_a_pair_are_never_inferred_to_be_one():
     pair = scene([bugs(1, "purple", 20, 16), bugs(5, "purple", 20, 24)], legs=[{"landmarks": [1], "along": 15}])
     session = Session(PERSON, "standard", Settings(maps=1), 0, pair=pair)
-    session.give("between the purple bug and the five purple bugs")
+    session.submit("giver", "between the purple bug and the five purple bugs")
     assert [each.landmark for each in mentions_of(session.current)] == [0, 1]
 
 
@@ -230,8 +230,8 @@ STREET = scene([CAR, bugs(2, "blue", 30, 16), {"category": "birds", "kind": "owl
 def export_typed(run, *lines, version=2):
     session = Session(PERSON, "standard", Settings(maps=1), 0, pair=STREET, folder=Path("records"))
     for line in lines:
-        session.give(line)
-        session.answer()
+        session.submit("giver", line)
+        session.advance()
     if version == 1:  # as the parser then left it: without the colour
         text = session.recorder.path.read_text().replace("record/2", "record/1")
         session.recorder.path.write_text(re.sub(r'"colour":"black",|,"colour":"black"', "", text))

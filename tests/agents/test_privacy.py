@@ -78,7 +78,7 @@ def test_text_and_pixels_show_no_secret(role, secrets, kind):
     shadow.games.give(real.turns)
     shown = []
     for seat in (Seat(role, real), Seat(role, shadow)):
-        seat.look(np.zeros((1, len(seat.learner.names)), np.float32))
+        seat.encode(np.zeros((1, len(seat.learner.names)), np.float32))
         shown.append(Display(seat, 0).show(kind))
     assert np.array_equal(*shown)
 

@@ -8,16 +8,16 @@ import pytest
 from scenes import INKED, OKAY
 
 from maptask.game.errors import MapTaskError
-from maptask.game.record import Episode
+from maptask.game.record import PERSON, Episode
 from maptask.game.settings import Settings
 from maptask.lab.play.profiles import Profile
-from maptask.lab.play.rating import Standing, best_before
+from maptask.lab.play.rating import Rating, best_before
 from maptask.lab.play.replay import final_line, verify
-from maptask.lab.play.session import PERSON, Session
+from maptask.lab.play.session import Session
 from maptask.lab.simulate import simulate
 
 SHORT = Settings(size="short", maps=2)
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "stored"
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ from maptask.game.settings import Settings
 from maptask.lab.play.session import Session
 session = Session("utility", "standard", Settings(), 0, folder=pathlib.Path("records"))
 for _ in range(7):
-    session.give(), session.answer()
+    session.advance(), session.advance()
 os.kill(os.getpid(), 9)
 """
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode
@@ -104,12 +104,12 @@ def test_a_damaged_record_gets_one_line(record, refused, damage, cause):
 def finish(session, share):
     """Trace that share of the route."""
     route = session.current.pair.route
-    session.give()
-    session.answer([OKAY], route[: round(share * len(route))])
-    while not session.over:
-        session.give()
-        session.answer([OKAY])
-    return Standing.of([session.current.score])
+    session.advance()
+    session.submit("follower", acts=[OKAY], stroke=route[: round(share * len(route))])
+    while session.to_move:
+        session.advance()
+        session.submit("follower", acts=[OKAY])
+    return Rating.of([session.current.score])
 
 
 def test_the_best_so_far_is_among_finished_games_of_the_same_kind():
@@ -129,15 +129,15 @@ def test_a_profile_is_picked_up_next_time(speaker):
 
     first = new("Zoë")
     for _ in range(10):
-        first.give()
-        left = first.answer([OKAY, INKED]).beliefs.features
-    assert new(" zoë").give().beliefs.features == left != new("someone else").give().beliefs.features
+        first.advance()
+        left = first.submit("follower", acts=[OKAY, INKED]).beliefs.features
+    assert new(" zoë").advance().beliefs.features == left != new("someone else").advance().beliefs.features
 
 
 def test_a_profile_can_be_shown_and_reset(run, refused):
     session = Session("bayes", PERSON, SHORT, 0, profile=Profile("p1"))
-    session.give()
-    session.answer([INKED])
+    session.advance()
+    session.submit("follower", acts=[INKED])
     assert run("profile") == "p1\n" and "colour" in run("profile p1")
     Profile("p1").path.write_text("{")
     assert "p1.json" in refused("play --profile p1")
@@ -160,30 +160,16 @@ def test_what_users_stored_in_each_format_still_opens(home, run):
     (home / "profiles/p.json").write_bytes((STORED / "profile-1.json").read_bytes())
     for speaker, known in Profile("p").read().speakers.items():
         assert (
-            Session(speaker, PERSON, SHORT, 0, profile=Profile("p")).give().beliefs.features == known.beliefs.features
+            Session(speaker, PERSON, SHORT, 0, profile=Profile("p")).advance().beliefs.features
+            == known.beliefs.features
         )
-
-
-def test_a_move_out_of_turn_is_refused_and_leaves_the_record_sound():
-    session = Session("utility", PERSON, SHORT, 0, folder=Path("records"))
-    for wrong, right in (
-        (lambda: session.answer([OKAY]), session.give),
-        (session.give, lambda: session.answer([OKAY])),
-    ):
-        for move in (wrong, session.turn_page):
-            with pytest.raises(MapTaskError, match="not"):
-                move()
-        right()
-    finish(session, 1)
-    episode = Episode.load(session.recorder.path)
-    assert verify(episode) == [] and episode.maps[0].score.turns == episode.maps[0].score.legs
 
 
 @pytest.mark.parametrize("points", [2, 500])
 def test_a_stroke_far_off_the_page_is_kept_on_it(points):
     session = Session("utility", PERSON, SHORT, 0, folder=Path("records"))
-    session.give()
-    session.answer([OKAY], [((-1) ** i * 1e308, 1e308) for i in range(points)])
+    session.advance()
+    session.submit("follower", acts=[OKAY], stroke=[((-1) ** i * 1e308, 1e308) for i in range(points)])
     finish(session, 1)
     assert session.current.score.route_deviation > 0 and verify(Episode.load(session.recorder.path)) == []
 
@@ -193,8 +179,8 @@ def test_two_games_on_one_profile_add_to_each_others_learning():
         return Session("utility", PERSON, SHORT, 0, profile=Profile(name))
 
     def complain(session):
-        session.give()
-        return session.answer([OKAY, INKED]).beliefs.features["colour"]
+        session.advance()
+        return session.submit("follower", acts=[OKAY, INKED]).beliefs.features["colour"]
 
     one, other, alone = new("shared"), new("shared"), new("alone")
     together = [complain(each) for each in (one, other, one, other)]

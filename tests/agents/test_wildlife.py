@@ -11,13 +11,13 @@ from maptask.game.games import generate_pair
 from maptask.game.lexicon import BIRD_NAMES, IMAP
 from maptask.game.maps import MapPair
 from maptask.game.parser import parse
-from maptask.game.record import Episode
+from maptask.game.record import PERSON, Episode
 from maptask.game.settings import Settings
 from maptask.game.wildlife.guide import FOLDER, PARTS, definitions
 from maptask.lab.categories.captions import repeats_a_part
 from maptask.lab.categories.wildlife import naming_costs
 from maptask.lab.play.replay import verify
-from maptask.lab.play.session import PERSON, Session
+from maptask.lab.play.session import Session
 from maptask.lab.simulate import simulate
 
 WILDLIFE = Settings(world="wildlife", size="short", maps=2)
@@ -53,12 +53,12 @@ def test_definitions_parse_back():
 
 def test_a_person_who_asks_hears_one_description_after_another():
     session = Session("incremental,order=critical,eager=true", PERSON, WILDLIFE, 1)
-    species = session.give().acts[0].landmarks[0].attributes["kind"]
+    species = session.advance().acts[0].landmarks[0].attributes["kind"]
     for part, asked in enumerate((species, None, species)):
-        session.answer([Act(kind="what_is", species=asked)])
-        assert session.give().text == definitions()[species, part]
-    session.answer([OKAY])
-    assert session.give().acts[0].kind == "instruct"
+        session.submit("follower", acts=[Act(kind="what_is", species=asked)])
+        assert session.advance().text == definitions()[species, part]
+    session.submit("follower", acts=[OKAY])
+    assert session.advance().acts[0].kind == "instruct"
 
 
 def test_an_agent_asks_what_a_name_means_only_once():

@@ -4,9 +4,10 @@ from scenes import OKAY, WHICH
 
 from maptask.agents.policies.policy import FILE
 from maptask.agents.policies.trained import SHIPPED
+from maptask.game.record import PERSON
 from maptask.game.settings import Settings
 from maptask.lab.play.profiles import Profile
-from maptask.lab.play.session import PERSON, Session
+from maptask.lab.play.session import Session
 from maptask.lab.probes import Placeless
 from maptask.lab.simulate import simulate
 
@@ -45,10 +46,12 @@ def play_map(profile, puzzled):
     """Returns the change in the biases, after asking "which one?" wherever `puzzled` says to."""
     session = Session("ppo,learn", PERSON, Settings(maps=1), 0, profile=Profile(profile))
     before = session.match.speaker_memory["biases"].copy()
-    while not session.over:
+    while session.to_move:
         assert (session.match.speaker_memory["biases"] == before).all()
-        act = session.give().acts[0]
-        session.answer([WHICH if act.kind == "instruct" and puzzled(act, len(session.current.turns)) else OKAY])
+        act = session.advance().acts[0]
+        session.submit(
+            "follower", acts=[WHICH if act.kind == "instruct" and puzzled(act, len(session.current.turns)) else OKAY]
+        )
     return np.array(Profile(profile).read().speakers["ppo,learn"].memory["biases"])
 
 

@@ -12,8 +12,9 @@ from maptask.game.games import generate_pair
 from maptask.game.lexicon import CATEGORIES, DATA, IMAP, critical_values
 from maptask.game.maps import MapPair
 from maptask.game.parser import parse
+from maptask.game.record import PERSON
 from maptask.game.settings import Settings
-from maptask.lab.play.session import PERSON, Session
+from maptask.lab.play.session import Session
 from maptask.lab.simulate import simulate
 
 WIDE = {"size": [200, 40], "route": [[5, 20], [195, 20]]}
@@ -30,7 +31,7 @@ def filler(count):
 
 def first_words(speaker, landmarks, passed=(0,)):
     pair = scene([*landmarks, *filler(50)], legs=[{"landmarks": passed, "along": 15}], **WIDE)
-    turn = Session(speaker, PERSON, Settings(maps=1), 0, pair=pair).give()
+    turn = Session(speaker, PERSON, Settings(maps=1), 0, pair=pair).advance()
     return [[sorted(map(str, each.attributes.values())) for each in head.chain] for head in turn.acts[0].landmarks]
 
 
@@ -89,17 +90,17 @@ def test_a_relatum_that_the_follower_has_found_beats_a_nearer_one():
         session = Session(
             speaker, PERSON, Settings(maps=1), 0, pair=scene([*landmarks, *filler(50)], legs=legs, **WIDE)
         )
-        session.give()
-        session.answer([OKAY])
-        assert session.give().acts[0].landmarks[0].relatum.attributes["pattern"] == pattern
+        session.advance()
+        session.submit("follower", acts=[OKAY])
+        assert session.advance().acts[0].landmarks[0].relatum.attributes["pattern"] == pattern
 
 
 @pytest.mark.parametrize("speaker", ["utility", "incremental,distractors=all,search=greedy", "styles", "bayes"])
 def test_among_identical_landmarks_a_speaker_does_its_best_and_gets_to_the_end(speaker):
     crowd = [bugs(2, "red", x, y) for x in range(8, 55, 6) for y in (4, 10, 16, 24, 30, 36)]
     session = Session(speaker, PERSON, Settings(maps=1), 0, pair=scene(crowd))
-    while not session.over:
-        session.answer([OKAY if session.give().acts[0].kind == "guess" else WHICH])
+    while session.to_move:
+        session.submit("follower", acts=[OKAY if session.advance().acts[0].kind == "guess" else WHICH])
     assert len(session.current.turns) == 8 * len(session.current.pair.legs)
 
 

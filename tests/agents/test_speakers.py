@@ -6,9 +6,10 @@ from maptask.agents.match import Match
 from maptask.agents.registry import SPEAKERS, make_follower, make_speaker
 from maptask.game.acts import Act
 from maptask.game.games import Games
+from maptask.game.record import PERSON
 from maptask.game.settings import Settings
 from maptask.lab.evaluation.compare import compare
-from maptask.lab.play.session import PERSON, Session
+from maptask.lab.play.session import Session
 from maptask.lab.play.tally import Tally
 from maptask.lab.probes import change_partner
 from maptask.lab.review.explain import mentioned
@@ -24,15 +25,15 @@ def talk(speaker, pair=None, **settings):
 
 
 def exchange(session, *reply):
-    said = session.give()
-    session.answer(reply)
+    said = session.advance()
+    session.submit("follower", acts=reply)
     return said
 
 
 def test_the_incremental_algorithm_gives_the_published_example():
     pair = scene(FIGURE, legs=LEGS)
-    assert "four red bugs" in talk("incremental", pair).give().text
-    assert "four bugs" in talk("incremental,order=critical+colour", pair).give().text
+    assert "four red bugs" in talk("incremental", pair).advance().text
+    assert "four bugs" in talk("incremental,order=critical+colour", pair).advance().text
 
 
 def test_after_three_tries_a_speaker_says_to_guess_and_moves_on():
@@ -47,7 +48,7 @@ def test_say_again_repeats_and_undo_goes_back(speaker):
     session = talk(speaker, scene(FIGURE, legs=LEGS))
     first, again = exchange(session, Act(kind="again")), exchange(session, OKAY)
     assert first.acts == again.acts and exchange(session, Act(kind="undo")).acts[0].stop
-    assert not session.give().acts[0].stop
+    assert not session.advance().acts[0].stop
 
 
 def test_utility_follows_the_delta_rule():
@@ -75,8 +76,8 @@ def test_told_a_few_times_that_colour_is_unseen_a_speaker_says_it_less(speaker):
         for seed in range(12):
             session, left = Session(speaker, PERSON, Settings(), seed), complaints
             while len(session.current.turns) < 60:
-                colour = "colour" in mentioned(session.give())
-                session.answer([INKED if colour and complaints else OKAY])
+                colour = "colour" in mentioned(session.advance())
+                session.submit("follower", acts=[INKED if colour and complaints else OKAY])
                 said += [colour] * (left <= 0)
                 left -= colour
         return np.mean(said or [0])
@@ -91,9 +92,9 @@ def test_bayes_has_far_less_regret_than_utility():
 
 def test_bayes_works_out_where_the_ink_is():
     session = Session("bayes", "standard", Settings(orderly=True, maps=1), 3)
-    while not session.over:
-        session.give()
-        heat = np.array(session.answer().beliefs.ink)
+    while session.to_move:
+        session.advance()
+        heat = np.array(session.advance().beliefs.ink)
     guesses = {True: [], False: []}
     for each in session.current.pair.follower:
         cell = int(each.at[1] / 90 * len(heat)), int(each.at[0] / 65 * len(heat[0]))

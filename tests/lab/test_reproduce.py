@@ -6,9 +6,10 @@ import pytest
 from scenes import INKED, OKAY, bugs, scene
 
 from maptask.agents.speakers.actr import reinforced
-from maptask.agents.speakers.human_model import Participant
+from maptask.agents.speakers.human_model import HumanModel
+from maptask.game.record import PERSON
 from maptask.game.settings import Settings
-from maptask.lab.play.session import PERSON, Session
+from maptask.lab.play.session import Session
 from maptask.lab.reproduce import guhe, imap
 from maptask.lab.review.explain import mentioned
 
@@ -54,14 +55,14 @@ def first_mention(options, *others):
     ],
 )
 def test_what_the_2009_model_says(options, others, features):
-    assert mentioned(first_mention(options, *others).give()) == features
+    assert mentioned(first_mention(options, *others).advance()) == features
 
 
 @pytest.mark.parametrize(("reply", "reward"), [([OKAY], 3), ([OKAY, INKED], -3)])
 def test_the_2009_model_rewards_the_production_that_fired(reply, reward):
     session = first_mention("colour=1", bugs(2, "purple", 20, 31))
-    session.give()
-    session.answer(reply)
+    session.advance()
+    session.submit("follower", acts=reply)
     assert session.match.speaker_memory["utilities"][0, 1:3] == pytest.approx([1 + 0.2 * (reward - 0.2 - 1), 0])
 
 
@@ -84,7 +85,7 @@ def test_our_model_fits_people():
 
 
 def test_the_drop_after_the_swap_comes_from_having_followed():
-    deaf = imap.colour_rates(imap.experiment(Participant(heard=0), 100, 0))
+    deaf = imap.colour_rates(imap.experiment(HumanModel(heard=0), 100, 0))
     assert deaf[2].mean() > deaf[1].mean()
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from shared_data import DATA, lines, needs_data
 
 from maptask.agents.dialogue.overhearer.consensus import route_distance
 from maptask.agents.dialogue.overhearer.trace import gather_clues
@@ -15,8 +16,6 @@ from maptask.game.transcript import read_transcript
 from maptask.lab.corpora.follow import FollowersMap
 from maptask.lab.reproduce import underspecification
 
-DATA = Path(os.environ.get("MAPTASK_DATA", Path(__file__).parents[2] / "shared/data"))
-needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="set MAPTASK_DATA to the folder of the corpora")
 LANDMARKS = [{"name": "old mill", "at": [15, 70]}, {"name": "east lake", "at": [50, 20]}]
 MAP = {
     "format": "maptask-map/1",
@@ -37,10 +36,6 @@ follower: right
 giver: then go up to the right of the east lake
 giver: and finish above the lake
 """
-
-
-def lines(printed):
-    return [json.loads(line) for line in printed.splitlines()]
 
 
 def test_resolve_reads_relations_and_never_the_target(run):

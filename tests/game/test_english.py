@@ -1,10 +1,9 @@
-import numpy as np
 import pytest
 from pydantic import ValidationError
 from scenes import INKED, OKAY, go
 
 from maptask.game.acts import Act, pack, unpack
-from maptask.game.arrays.turns import TURN
+from maptask.game.arrays.turns import PackedTurn
 from maptask.game.english import name, say
 from maptask.game.lexicon import IMAP
 from maptask.game.settings import Settings
@@ -35,7 +34,7 @@ def test_a_remark_joins_its_acknowledgement():
 
 
 def test_all_that_agents_say_is_a_sentence_and_survives_packing():
-    session, turn = Session("random", "mixed", Settings(world="varied"), 0), np.zeros(1, TURN)[0]
+    session, turn = Session("random", "mixed", Settings(world="varied"), 0), PackedTurn.zeros(1)[0]
     play_recorded(session)
     for event in (event for played in session.episode.maps for event in played.turns):
         assert event.text[0].isupper() and event.text[-1] in ".?" and not {"{", "  ", "None"} & {*event.text.split(" ")}

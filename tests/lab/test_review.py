@@ -2,18 +2,18 @@ from pathlib import Path
 
 import pygame
 import pytest
+from at_the_window import Person
 from PIL import Image
 from scenes import OKAY, WHICH, bugs, scene
-from test_window import Person, stage  # noqa: F401
 
 from maptask.app.window.browser import Browser
 from maptask.app.window.viewer import Viewer
 from maptask.game.acts import Act
-from maptask.game.record import Episode
+from maptask.game.record import PERSON, Episode
 from maptask.game.settings import Settings
 from maptask.lab.annotation.archive import record_paths
 from maptask.lab.play.replay import final_line, replay
-from maptask.lab.play.session import PERSON, Session
+from maptask.lab.play.session import Session
 from maptask.lab.review.story import Story
 from maptask.lab.review.what_if import branch
 from maptask.lab.simulate import play_recorded
@@ -41,8 +41,8 @@ def test_a_silent_mistake_is_shown_with_what_was_meant_and_why():
 def test_what_a_person_took_is_inferred_from_their_stroke():
     session = Session("fixed,features=colour", PERSON, Settings(maps=1), 0, pair=scene(GIVER, legs=LEGS))
     for reply, stroke in ((WHICH, []), (OKAY, [(15, 28), (26, 27)]), (Act(kind="undo"), []), (OKAY, [(22, 20)])):
-        session.give()
-        session.answer([reply], stroke)
+        session.advance()
+        session.submit("follower", acts=[reply], stroke=stroke)
     story = Story(session.episode.header, session.current)
     assert [story.trouble(turns) for turns in (2, 4, 8)] == ["question", "mistake", ""]
     assert "inferred" in dict(story.at(4).notes)["Took"]
@@ -71,36 +71,36 @@ def test_agents_take_over_from_a_person_who_gave_several_legs_at_once():
     pair = scene([bugs(n, "red", 4 + 10 * n, 24) for n in range(1, 5)])
     session = Session(PERSON, "standard", Settings(maps=1), 0, pair=pair)
     for line in ("above the single bug, then above the two bugs", "above the three bugs"):
-        session.give(line)
-        session.answer()
+        session.submit("giver", line)
+        session.advance()
     again, _ = branch(session.episode, 0, 2, "bayes")
     assert [turn.meant for turn in again.turns[2::2]] == [(2,), (3,)] and not again.score.missed
 
 
-def wait(stage, future):  # noqa: F811
+def wait(window, future):
     future.exception()
-    stage.frame([], 0.1)
+    window.frame([], 0.1)
 
 
-def test_from_the_browser_to_a_mistake_and_a_what_if(stage):  # noqa: F811
+def test_from_the_browser_to_a_mistake_and_a_what_if(window):
     played("incremental", "hasty", maps=2)
     Path("records/bad.jsonl").write_text("nothing")
-    browser, person = Browser(stage, record_paths([Path("records")])), Person(stage)
+    browser, person = Browser(window, record_paths([Path("records")])), Person(window)
     browser.paths.sort()
-    stage.show(browser)
+    window.show(browser)
     for key in (pygame.K_UP, pygame.K_DOWN):
         person.send(pygame.KEYDOWN, key=key, mod=0)
         browser.watch()
-        wait(stage, stage.screen.ready)
-        assert isinstance(stage.screen, Viewer) or "bad.jsonl" in browser.fault
-    viewer = stage.screen
+        wait(window, window.screen.ready)
+        assert isinstance(window.screen, Viewer) or "bad.jsonl" in browser.fault
+    viewer = window.screen
     person.press(pygame.K_m)
     assert viewer.review.moment.trouble == "mistake"
     person.press(pygame.K_w, pygame.K_3, pygame.K_i)
-    wait(stage, stage.screen.pending)
-    assert len(stage.screen.pages) == 2 and (stage.screen.speaker, stage.screen.ink) == ("utility", False)
+    wait(window, window.screen.pending)
+    assert len(window.screen.pages) == 2 and (window.screen.speaker, window.screen.ink) == ("utility", False)
     person.press(pygame.K_ESCAPE)
-    assert stage.screen is viewer
+    assert window.screen is viewer
 
 
 def test_a_gif_has_a_frame_for_each_turn(run, refused):

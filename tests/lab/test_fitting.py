@@ -29,7 +29,7 @@ def test_a_likelihood_is_that_of_the_speaker_itself(speaker):
             choices = found.choices[: i + 1].copy()
             choices["ways"][i], choices["opens"][:i] = ways, False
             learner.kernel(
-                choices, found.outcomes, values, np.zeros(1, likelihoods.WORKSPACE), chances := np.zeros(i + 1)
+                choices, found.outcomes, values, likelihoods.Workspace.zeros(1), chances := np.zeros(i + 1)
             )
             row[i] = chances[i]
     assert expected.sum(axis=0)[found.open] == pytest.approx(1)

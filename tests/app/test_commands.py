@@ -14,7 +14,7 @@ from maptask.agents.registry import FOLLOWERS, SPEAKERS
 from maptask.app.commands import terminal
 from maptask.lab.support.estimate import Estimate
 
-DOCS = Path(__file__).parents[1] / "docs"
+DOCS = Path(__file__).parents[2] / "docs"
 QUICK = "--episodes 2 --size short --maps 2"
 
 

@@ -11,20 +11,20 @@ from pathlib import Path
 
 import pygame
 import pytest
+from at_the_window import Person
 from scenes import INKED, OKAY, WHICH
-from test_window import Person, stage  # noqa: F401
 
 from maptask.app.window.following import Following
 from maptask.app.window.giving import Giving
 from maptask.app.window.notices import Naming
-from maptask.app.window.study import Procedure
+from maptask.app.window.study import Station
 from maptask.game.english import name
 from maptask.game.errors import MapTaskError
 from maptask.game.record import Episode
 from maptask.lab.play.replay import verify
 from maptask.lab.study.design import Design
 from maptask.lab.study.folder import Study
-from maptask.lab.study.naming import next_picture, submit
+from maptask.lab.study.procedure import Done, Play, Procedure
 
 SMALL = 'size = "short"\nmaps = 2\nswap_after = 1\npractice = 1\nnaming = 1\nspeaker = "bayes"\n'
 
@@ -36,23 +36,21 @@ def small(folder="study", more=""):
 
 def take_part(participant, note=id):
     """A person whose every move depends only on what the screen shows. `note` is told of each finished turn."""
-    while found := participant.session():
-        block, session = found
-        while not session.finished:
-            if session.over:
-                session.turn_page()
+    procedure = Procedure(participant.study, participant)
+    while not isinstance(step := procedure.current, Done):
+        while isinstance(step, Play) and (session := step.session).to_move:
             pair, count = session.current.pair, len(session.current.turns) // 2
-            if picture := next_picture(session, 1):
-                submit(session, picture[0], name(picture[0]))
-            elif block.role == "giver" and not session.waiting:
+            if turn := session.advance():
+                note(turn)
+            elif step.role == "giver":
                 landmark = pair.giver[pair.legs[count % 10].landmarks[0]]
-                note(session.give(f"go round the {name(landmark.attributes)}" if count < 20 else "stop there"))
-            elif not session.waiting:
-                note(session.give())
+                note(
+                    session.submit("giver", f"go round the {name(landmark.attributes)}" if count < 20 else "stop there")
+                )
             else:
                 reply = [[OKAY], [OKAY, INKED], [WHICH]][count % 3]
-                note(session.answer(reply, [(count % 60, 5)] * (OKAY in reply)))
-    participant.leave()
+                note(session.submit("follower", acts=reply, stroke=[(count % 60, 5)] * (OKAY in reply)))
+        procedure.submit(name(step.shown) if hasattr(step, "shown") else None)
 
 
 def gist(folder):
@@ -192,26 +190,26 @@ def test_a_study_is_safe_from_mix_ups(run, refused):
     assert "me.json has changed" in refused("study")
 
 
-def begin(stage, more=""):  # noqa: F811
-    procedure, person = Procedure(stage, small(more=more)), Person(stage)
-    stage.show(procedure.start)
-    procedure.start.ready.result()
-    stage.frame([], 0.1)
-    return procedure, person
+def begin(window, more=""):
+    station, person = Station(window, small(more=more)), Person(window)
+    window.show(station.start)
+    station.start.ready.result()
+    window.frame([], 0.1)
+    return station, person
 
 
-def test_nothing_is_kept_of_someone_who_declines(stage):  # noqa: F811
-    _, person = begin(stage)
+def test_nothing_is_kept_of_someone_who_declines(window):
+    _, person = begin(window)
     person.press(pygame.K_RETURN, pygame.K_n)
-    assert not stage.running and not list(Path("study").glob("P*"))
+    assert not window.running and not list(Path("study").glob("P*"))
 
 
-def test_a_study_in_the_window_gives_nothing_away(stage):  # noqa: F811
-    procedure, person = begin(stage)
+def test_a_study_in_the_window_gives_nothing_away(window):
+    station, person = begin(window)
     person.press(pygame.K_y)
     screens = []
-    while getattr(stage.screen, "title", "") != "Thank you":
-        screen = stage.screen
+    while getattr(window.screen, "title", "") != "Thank you":
+        screen = window.screen
         screens.append(type(screen).__name__)
         if isinstance(screen, Naming):
             person.type(name(screen.shown) if screen.tries else "a thing")
@@ -227,20 +225,20 @@ def test_a_study_in_the_window_gives_nothing_away(stage):  # noqa: F811
             person.press(pygame.K_RETURN)
     played = [each for each in screens if each != "Notice"]
     assert played == [*["Naming", "Naming", "Giving"] * 2, "Naming", "Naming", "Following"]
-    assert procedure.study.maps_done("P001") == 3
+    assert station.study.maps_done("P001") == 3
 
 
-def test_a_giver_can_be_asked_to_click_what_they_meant(stage):  # noqa: F811
-    procedure, person = begin(stage, "ask_meant = true")
+def test_a_giver_can_be_asked_to_click_what_they_meant(window):
+    _, person = begin(window, "ask_meant = true")
     person.press(pygame.K_y, pygame.K_RETURN, pygame.K_RETURN)
-    person.type(name(stage.screen.shown))
-    screen = stage.screen
+    person.type(name(window.screen.shown))
+    screen = window.screen
     person.type("go between the bugs")
     for landmark in (7, 3):
-        assert not procedure.session.current.turns
+        assert not screen.session.current.turns
         at = screen.spots[landmark] * screen.scale
         person.send(pygame.MOUSEBUTTONDOWN, button=1, pos=(screen.area.left + at.real, screen.area.top + at.imag))
-    assert procedure.session.current.turns[0].meant == (7, 3)
+    assert screen.session.current.turns[0].meant == (7, 3)
 
 
 @pytest.mark.parametrize("ending", [b"\r", b"\r\n", b"\n"])
@@ -249,7 +247,7 @@ def test_resuming_keeps_records_that_an_editor_has_saved_again(ending):
     before = gist("study")
     for path in Path("study").glob("P001/*.jsonl"):
         path.write_bytes(ending.join(path.read_bytes().splitlines()))
-    assert study.find("P001").session() is None and gist("study") == before
+    assert not list(study.find("P001").sessions()) and gist("study") == before
 
 
 def test_a_design_that_is_lost_or_changed_is_not_taken_for_another():
@@ -268,11 +266,11 @@ def test_a_record_whose_lines_have_run_together_is_refused_and_kept():
     path = Path("study/P001/block-1.jsonl")
     path.write_bytes(joined := path.read_bytes().replace(b"\n", b" "))
     with pytest.raises(MapTaskError, match="block-1"):
-        study.find("P001").session()
+        list(study.find("P001").sessions())
     assert path.read_bytes().startswith(joined)
 
 
-def test_consent_can_be_given_on_a_russian_keyboard(stage):  # noqa: F811
-    procedure, person = begin(stage)
+def test_consent_can_be_given_on_a_russian_keyboard(window):
+    station, person = begin(window)
     person.send(pygame.KEYDOWN, key=ord("н"), scancode=pygame.KSCAN_Y, mod=0)
-    assert procedure.participant.name == "P001"
+    assert station.procedure.participant.name == "P001"

@@ -3,12 +3,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from test_corpora import DATA, lines, needs_data
+from shared_data import DATA, lines, needs_data
 
 from maptask.agents.speakers.style import Style
+from maptask.game.record import PERSON
 from maptask.game.settings import Settings
 from maptask.lab.annotation.mentions import mentions_of
-from maptask.lab.play.session import PERSON, Session
+from maptask.lab.play.session import Session
 from maptask.lab.simulate import play_recorded, simulate
 
 
@@ -36,9 +37,9 @@ def test_a_style_fitted_to_a_persons_typed_games_describes_as_they_do(run):
         play_recorded(model)
         session = Session(PERSON, "standard", Settings(maps=1), seed, folder=Path("mine"))
         for turn in model.current.turns[::2]:
-            if not session.over:
-                session.give(turn.text)
-                session.answer()
+            if session.to_move:
+                session.submit("giver", turn.text)
+                session.advance()
     assert "in any scene" in run("style mine --out me.json")
     assert Style.load(Path("me.json")).trees["colour"] == 1
     ours, theirs = (simulate(name, episodes=32)["words_per_leg"] for name in ("me.json", "colourful"))

@@ -13,7 +13,7 @@ from maptask.agents.policies.policy import FILE, Policy
 from maptask.agents.policies.trained import SHIPPED
 from maptask.game.settings import Settings
 from maptask.lab.training.checkpoint import restore
-from maptask.lab.training.config import Recipe
+from maptask.lab.training.config import RunConfig
 from maptask.lab.training.run import Run
 from maptask.lab.training.train import advance, build, export, train
 
@@ -22,7 +22,7 @@ OPTIONS = " ".join(f"--{name} {value}" for name, value in TINY.items())
 
 
 def trained(folder, **settings):
-    run = Run.create(Path(folder), Recipe(**TINY | settings))
+    run = Run.create(Path(folder), RunConfig(**TINY | settings))
     train(run)
     return run
 
@@ -45,7 +45,7 @@ def test_a_policy_without_its_checkpoint_is_never_trained_over(refused):
 
 
 def test_settings_may_come_in_any_letter_case():
-    assert Recipe(role="Follower", world="IMAP", category="Bug") == Recipe(role="follower", category="bugs")
+    assert RunConfig(role="Follower", world="IMAP", category="Bug") == RunConfig(role="follower", category="bugs")
 
 
 def test_a_run_leaves_what_it_should_and_plays_without_torch(run, refused):
@@ -64,10 +64,10 @@ def test_a_run_leaves_what_it_should_and_plays_without_torch(run, refused):
 
 
 def test_numpy_chooses_as_torch_does():
-    model = build(Recipe(**TINY))
+    model = build(RunConfig(**TINY))
     observations = np.random.default_rng(0).random((200, *model.observation_space.shape), np.float32)
     torch.nn.init.normal_(model.policy.action_net.weight)
-    assert (export(model, Recipe())(observations) == model.predict(observations, deterministic=True)[0]).all()
+    assert (export(model, RunConfig())(observations) == model.predict(observations, deterministic=True)[0]).all()
 
 
 def test_a_seed_decides_the_weights_even_across_an_interruption(run):
@@ -76,20 +76,20 @@ def test_a_seed_decides_the_weights_even_across_an_interruption(run):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        train(Run.create(Path("stopped"), Recipe(**TINY)), interrupt)
+        train(Run.create(Path("stopped"), RunConfig(**TINY)), interrupt)
     assert weights("stopped") != weights(trained("whole").folder) != weights(trained("other", seed=1).folder)
     run("train --resume stopped")
     assert weights("stopped") == weights("whole")
 
 
 def test_updates_leave_no_arrays_for_the_garbage_collector():
-    recipe = Recipe(**TINY)
-    model = build(recipe)
-    advance(model, recipe, 0, 1, id)
+    config = RunConfig(**TINY)
+    model = build(config)
+    advance(model, config, 0, 1, id)
     gc.collect()
     gc.set_debug(gc.DEBUG_SAVEALL)
     try:
-        advance(model, recipe, 1, 4, id)
+        advance(model, config, 1, 4, id)
         gc.collect()
     finally:
         gc.set_debug(0)
@@ -105,7 +105,7 @@ def test_divergence_is_an_error_and_the_checkpoint_survives(refused):
 def test_settings_come_from_a_file_as_people_type_it(run):
     Path("a.toml").write_bytes('Role = "follower"\r\n\r\nlearning-rate = 0.001\r\nseed = 3\r\n'.encode("utf-8-sig"))
     run(f"train --config a.toml --out run --seed 4 {OPTIONS}")
-    assert Run.open(Path("run")).recipe == Recipe(**TINY, role="follower", learning_rate=0.001, seed=4)
+    assert Run.open(Path("run")).config == RunConfig(**TINY, role="follower", learning_rate=0.001, seed=4)
 
 
 @pytest.mark.parametrize(
@@ -152,5 +152,5 @@ def test_a_sweep_runs_every_combination_and_picks_up_where_it_stopped(run, where
 @pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="it reads Linux's list of mapped files")
 def test_a_restored_checkpoint_is_not_kept_mapped_as_windows_could_not_replace_it():
     run = trained("mapped")
-    restore(run.checkpoint, model := build(run.recipe))
+    restore(run.checkpoint, model := build(run.config))
     assert model.policy.optimizer.state and str(run.checkpoint.resolve()) not in Path("/proc/self/maps").read_text()

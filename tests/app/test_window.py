@@ -6,101 +6,54 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
-import numpy as np
 import pygame
 import pytest
+from at_the_window import Person
 
 from maptask.app.window.following import Following
 from maptask.app.window.giving import Giving
-from maptask.app.window.loop import Stage
 from maptask.app.window.play import Game
 from maptask.app.window.results import Ending, Reveal
 from maptask.app.window.review import Review
 from maptask.app.window.viewer import Viewer
-from maptask.game.arrays.geometry import distances_along, to_points
-from maptask.game.record import Episode
+from maptask.game.record import PERSON, Episode
 from maptask.game.settings import Settings
 from maptask.lab.play.replay import verify
-from maptask.lab.play.session import PERSON, Session
+from maptask.lab.play.session import Session
 from maptask.lab.simulate import simulate
 
 SETTINGS = Settings(size="short", maps=2)
 
 
-class Person:
-    def __init__(self, stage):
-        self.stage = stage
-
-    def send(self, kind, **fields):
-        self.stage.frame([pygame.Event(kind, fields), *pygame.event.get()], 1 / 60)
-
-    def press(self, *keys):
-        for key in keys:
-            self.send(pygame.KEYDOWN, key=key, mod=0)
-            self.send(pygame.KEYUP, key=key, mod=0)
-
-    def type(self, text):
-        for letter in text:
-            self.send(pygame.KEYDOWN, key=ord(letter), mod=0, unicode=letter)
-            self.send(pygame.TEXTINPUT, text=letter)
-        self.send(pygame.KEYDOWN, key=pygame.K_RETURN, mod=0, unicode="\r")
-        self.send(pygame.KEYUP, key=pygame.K_RETURN, mod=0)
-
-    def drag(self, *points):
-        """Through points of the map. Through just one, it is a click."""
-        pad = self.stage.screen.pad
-        pixels = [(pad.area.left + at.real * pad.scale, pad.area.top + at.imag * pad.scale) for at in points]
-        self.send(pygame.MOUSEBUTTONDOWN, button=1, pos=pixels[0])
-        for pixel in pixels[1:]:
-            self.send(pygame.MOUSEMOTION, pos=pixel)
-        self.send(pygame.MOUSEBUTTONUP, button=1, pos=pixels[-1])
-
-    def follow_route(self):
-        pair = self.stage.screen.pad.pair
-        route = to_points(pair.route)
-        for start, end in zip([0] + [leg.along for leg in pair.legs], pair.legs, strict=False):
-            self.drag(*np.interp(np.linspace(start, end.along + 1, 5), distances_along(route), route))
-
-    @property
-    def said(self):
-        return self.stage.screen.session.current.turns[-2].acts
-
-
 @pytest.fixture
-def stage():
-    with Stage((1280, 720)) as stage:
-        yield stage
-
-
-@pytest.fixture
-def person(stage):
-    game = Game(stage, lambda: Session("bayes", PERSON, SETTINGS, 5, folder=Path("records")), lambda: None)
-    stage.show(game.start)
+def person(window):
+    game = Game(window, lambda: Session("bayes", PERSON, SETTINGS, 5, folder=Path("records")), lambda: None)
+    window.show(game.start)
     game.start.ready.result()
     assert not Path("records").exists()
-    Person(stage).press(pygame.K_RETURN)
-    return Person(stage)
+    Person(window).press(pygame.K_RETURN)
+    return Person(window)
 
 
-def test_a_whole_game_by_mouse(person, stage):
+def test_a_whole_game_by_mouse(person, window):
     for _ in range(2):
-        assert isinstance(stage.screen, Following)
+        assert isinstance(window.screen, Following)
         person.follow_route()
-        assert isinstance(stage.screen, Reveal) and not stage.screen.score.missed
+        assert isinstance(window.screen, Reveal) and not window.screen.score.missed
         person.press(pygame.K_RETURN)
-    assert isinstance(stage.screen, Ending) and stage.screen.standing.stars == 3
+    assert isinstance(window.screen, Ending) and window.screen.rating.stars == 3
     assert verify(Episode.load(next(Path("records").iterdir()))) == []
     person.press(pygame.K_RETURN)
-    assert isinstance(stage.screen, Following) and len(list(Path("records").iterdir())) == 2
+    assert isinstance(window.screen, Following) and len(list(Path("records").iterdir())) == 2
 
 
-def test_drawing_with_keys_and_undoing(person, stage):
-    pad = stage.screen.pad
+def test_drawing_with_keys_and_undoing(person, window):
+    pad = window.screen.pad
     start = pad.pen
     person.press(pygame.K_UP, pygame.K_UP, pygame.K_RIGHT, pygame.K_RETURN, pygame.K_RETURN, pygame.K_z)
     assert pad.pen == pytest.approx(start + 1 - 2j) and person.said[0].kind == "undo"
     person.press(pygame.K_z, pygame.K_z)
-    assert pad.pen == start and len(stage.screen.session.current.turns) == 9
+    assert pad.pen == start and len(window.screen.session.current.turns) == 9
 
 
 @pytest.mark.parametrize(("key", "kind"), [("F2", "which"), ("F3", "not_found"), ("F4", "hidden"), ("F5", "again")])
@@ -109,14 +62,14 @@ def test_replies_by_key(person, key, kind):
     assert [act.kind for act in person.said] == [kind]
 
 
-def test_clicking_a_landmark_says_how_it_looks(person, stage):
-    landmarks = stage.screen.pad.pair.seen_by_follower
+def test_clicking_a_landmark_says_how_it_looks(person, window):
+    landmarks = window.screen.pad.pair.seen_by_follower
     for inked in (True, False):
         landmark = next(each for each in landmarks if (each.attributes["colour"] is None) == inked)
         person.drag(complex(*landmark.at))
         person.press(pygame.K_1)
         person.send(pygame.TEXTINPUT, text="1")
-        assert not stage.screen.entry.is_focused
+        assert not window.screen.entry.is_focused
         assert [(act.attribute, act.value) for act in person.said] == [("colour", landmark.attributes["colour"])]
 
 
@@ -136,33 +89,33 @@ def test_typed_replies_do_what_the_buttons_do(person):
 
 
 @pytest.mark.parametrize("text", ["can you repeat", "2 trees?"])
-def test_the_keys_of_a_reply_are_never_shortcuts(person, stage, text):
+def test_the_keys_of_a_reply_are_never_shortcuts(person, window, text):
     person.type(text)
-    assert [turn.text for turn in stage.screen.session.current.turns[1::2]] == [text]
+    assert [turn.text for turn in window.screen.session.current.turns[1::2]] == [text]
 
 
-def test_asking_what_a_name_means(stage):
+def test_asking_what_a_name_means(window):
     settings = Settings(world="wildlife", size="short")
-    stage.show(Following(stage, Session("incremental,order=critical,eager=true", PERSON, settings, 1), lambda: None))
-    Person(stage).press(pygame.K_F4, pygame.K_F4, pygame.K_TAB)
-    [(species, notes)] = stage.screen.notes.said.items()
-    assert list(notes) == [0, 1] and species in stage.screen.name_button.text
+    window.show(Following(window, Session("incremental,order=critical,eager=true", PERSON, settings, 1), lambda: None))
+    Person(window).press(pygame.K_F4, pygame.K_F4, pygame.K_TAB)
+    [(species, notes)] = window.screen.notes.said.items()
+    assert list(notes) == [0, 1] and species in window.screen.name_button.text
 
 
-def test_giving_by_typing(stage):
-    game, person = Game(stage, lambda: Session(PERSON, "standard", SETTINGS, 5), lambda: None, "giver"), Person(stage)
+def test_giving_by_typing(window):
+    game, person = Game(window, lambda: Session(PERSON, "standard", SETTINGS, 5), lambda: None, "giver"), Person(window)
     game.begin()
     person.type("go up a bit")
-    hidden = pygame.image.tobytes(stage.screen.page, "RGB")
-    assert len(game.session.line) == 2 and hidden == pygame.image.tobytes(stage.screen.clean, "RGB")
+    hidden = pygame.image.tobytes(window.screen.page, "RGB")
+    assert len(game.session.line) == 2 and hidden == pygame.image.tobytes(window.screen.clean, "RGB")
     person.press(pygame.K_F1, pygame.K_F2)
-    assert hidden != pygame.image.tobytes(stage.screen.page, "RGB")
+    assert hidden != pygame.image.tobytes(window.screen.page, "RGB")
     person.type("stop there")
-    assert isinstance(stage.screen, Reveal)
+    assert isinstance(window.screen, Reveal)
 
 
-def test_the_panel_moves_at_once_but_keeps_the_landmark_secret(person, stage):
-    panel = stage.screen.panel
+def test_the_panel_moves_at_once_but_keeps_the_landmark_secret(person, window):
+    panel = window.screen.panel
     before, ink = panel.beliefs.features["colour"], panel.ink
     person.press(pygame.K_F4)
     assert panel.beliefs.features["colour"] < before and "could not be seen" in panel.reason and panel.ink == ink
@@ -170,7 +123,7 @@ def test_the_panel_moves_at_once_but_keeps_the_landmark_secret(person, stage):
     assert panel.ink != ink
 
 
-def test_random_input_and_resizing_break_nothing(person, stage):
+def test_random_input_and_resizing_break_nothing(person, window):
     rng, keys = (
         random.Random(0),
         [*range(pygame.K_RIGHT, pygame.K_UP + 1), *range(pygame.K_F1, pygame.K_F6), *b"z12\t\r\x1b"],
@@ -178,7 +131,7 @@ def test_random_input_and_resizing_break_nothing(person, stage):
     for _ in range(600):
         pos = rng.randrange(-50, 1400), rng.randrange(-50, 800)
         if rng.random() < 0.02:
-            stage.window.size = rng.choice([(1280, 720), (40, 30), (500, 900), (1, 1)])
+            window.native.size = rng.choice([(1280, 720), (40, 30), (500, 900), (1, 1)])
         elif rng.random() < 0.4:
             person.send(rng.choice([pygame.KEYDOWN, pygame.KEYUP]), key=rng.choice(keys), mod=0)
         else:
@@ -188,36 +141,36 @@ def test_random_input_and_resizing_break_nothing(person, stage):
 
 
 def test_a_tiny_window_with_a_blinking_cursor(person):
-    person.stage.window.size = 1, 1
+    person.window.native.size = 1, 1
     for letter in "which one?" + " " * 80:
         person.send(pygame.TEXTINPUT, text=letter)
     person.type("")
     assert person.said[0].kind == "which"
 
 
-def test_deleting_a_selection_that_was_already_sent(stage):
-    stage.show(Giving(stage, Session(PERSON, "standard", SETTINGS, 5), lambda: None))
+def test_deleting_a_selection_that_was_already_sent(window):
+    window.show(Giving(window, Session(PERSON, "standard", SETTINGS, 5), lambda: None))
     for letter in "hello":
-        Person(stage).send(pygame.TEXTINPUT, text=letter)
-    stage.typing.select_range = [0, 5]
-    Person(stage).type("")
-    Person(stage).press(pygame.K_BACKSPACE)
-    Person(stage).type("hi")
-    assert [turn.text for turn in stage.screen.session.current.turns[::2]] == ["hello", "hi"]
+        Person(window).send(pygame.TEXTINPUT, text=letter)
+    window.typing.select_range = [0, 5]
+    Person(window).type("")
+    Person(window).press(pygame.K_BACKSPACE)
+    Person(window).type("hi")
+    assert [turn.text for turn in window.screen.session.current.turns[::2]] == ["hello", "hi"]
 
 
-def test_the_viewer_steps_skips_and_plays(stage):
+def test_the_viewer_steps_skips_and_plays(window):
     simulate("utility", "standard", 1, SETTINGS, records=Path("records"))
     episode = Episode.load("records/episode-00000.jsonl")
-    viewer, person = Viewer(stage, Review(episode)), Person(stage)
-    stage.show(viewer)
+    viewer, person = Viewer(window, Review(episode)), Person(window)
+    window.show(viewer)
     person.press(pygame.K_LEFT, pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_LEFT)
     assert viewer.review.turns == episode.maps[0].turns[:2]
     person.press(pygame.K_PAGEDOWN)
     assert (viewer.review.index, viewer.review.turns) == (1, [])
     person.press(pygame.K_SPACE)
     for _ in range(200):
-        stage.frame([], 1.0)
+        window.frame([], 1.0)
     assert not viewer.playing and viewer.review.score == episode.maps[1].score
     person.press(pygame.K_PAGEDOWN, pygame.K_HOME)
     assert viewer.review.position == 0
@@ -227,40 +180,40 @@ def test_the_viewer_steps_skips_and_plays(stage):
 def test_no_display_gets_one_line(monkeypatch):
     for name in ("SDL_VIDEODRIVER", "DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
-    script = Path(__file__).parents[1] / "play.py"
+    script = Path(__file__).parents[2] / "play.py"
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60, check=False)
     assert done.returncode == 2 and done.stderr.splitlines() == [done.stderr.strip()] and "no display" in done.stderr
 
 
 @pytest.mark.parametrize(("screen", "players"), [(Following, ("utility", PERSON)), (Giving, (PERSON, "standard"))])
-def test_a_half_typed_line_outlives_a_resize_and_page_keys_scroll(stage, screen, players):
-    session, person = Session(*players, SETTINGS, 5), Person(stage)
-    stage.show(screen(stage, session, lambda: None))
+def test_a_half_typed_line_outlives_a_resize_and_page_keys_scroll(window, screen, players):
+    session, person = Session(*players, SETTINGS, 5), Person(window)
+    window.show(screen(window, session, lambda: None))
     for _ in range(3):
-        stage.screen.entry.focus()
+        window.screen.entry.focus()
         person.type("hello")
-    stage.screen.entry.focus()
+    window.screen.entry.focus()
     person.send(pygame.TEXTINPUT, text="the red")
-    stage.window.size = 1000, 600
+    window.native.size = 1000, 600
     person.send(pygame.TEXTINPUT, text=" one")
-    assert stage.size == (1000, 600) and stage.screen.entry.get_text() == "the red one"
+    assert window.size == (1000, 600) and window.screen.entry.get_text() == "the red one"
     person.press(pygame.K_PAGEUP, pygame.K_PAGEUP, pygame.K_PAGEDOWN)
-    assert stage.screen.scrolled == 1
+    assert window.screen.scrolled == 1
 
 
 @pytest.mark.parametrize("text", ["\u200b", "\u0301", "\u200d\ufe0f", "向左走", "לך שמאלה", "🦉👍🏽", "a\u200bb"])
-def test_any_character_can_be_typed_into_the_empty_box(stage, text):
+def test_any_character_can_be_typed_into_the_empty_box(window, text):
     session = Session(PERSON, "standard", SETTINGS, 5)
-    stage.show(Giving(stage, session, lambda: None))
-    Person(stage).type(text)
+    window.show(Giving(window, session, lambda: None))
+    Person(window).type(text)
     assert session.current.turns[0].text == text
 
 
-def test_the_mouse_is_placed_in_pixels_on_a_high_dpi_screen(person, stage):
-    pad, window = stage.screen.pad, stage.window
-    stage.window = SimpleNamespace(size=(640, 360), get_surface=window.get_surface, flip=window.flip)
+def test_the_mouse_is_placed_in_pixels_on_a_high_dpi_screen(person, window):
+    pad, native = window.screen.pad, window.native
+    window.native = SimpleNamespace(size=(640, 360), get_surface=native.get_surface, flip=native.flip)
     person.send(pygame.MOUSEBUTTONDOWN, button=1, pos=(pad.area.centerx / 2, pad.area.centery / 2))
-    stage.window = window
+    window.native = native
     assert pad.pressed == pytest.approx(32.5 + 45j, abs=0.2)
 
 

@@ -5,9 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scenes import bugs, scene
 
+from maptask.game.lexicon import IMAP
+from maptask.game.parser import parse
+from maptask.game.record import PERSON
 from maptask.game.settings import Settings
 from maptask.lab.play.replay import verify
-from maptask.lab.play.session import PERSON, Session
+from maptask.lab.play.session import Session
 
 OWL = {"category": "birds", "kind": "owl", "colour": "green", "at": [40, 16]}
 TWINS = [bugs(2, "red", 20, 17), bugs(2, "red", 20, 29), OWL]
@@ -19,8 +22,8 @@ class Giver:
         self.session = Session(PERSON, follower, Settings(maps=1), 0, pair=scene(landmarks, **more))
 
     def __call__(self, text):
-        self.session.give(text)
-        self.reply = self.session.answer()
+        self.session.submit("giver", text)
+        self.reply = self.session.advance()
         return [act.kind for act in self.reply.acts]
 
     @property
@@ -52,8 +55,8 @@ def test_it_asks_a_specific_question_and_takes_either_answer():
 
 def test_the_rest_of_a_line_waits_for_a_question_to_be_settled():
     say = Giver(TWINS)
-    assert say("go right above the bugs, then under the owl and stop") == ["check"] and not say.session.over
-    assert say("yes") == ["okay"] and say.session.over and say.pen.real > 40
+    assert say("go right above the bugs, then under the owl and stop") == ["check"] and say.session.to_move
+    assert say("yes") == ["okay"] and say.session.finished and say.pen.real > 40
 
 
 def test_corrections_rub_out_only_the_last_step():
@@ -80,7 +83,7 @@ def test_it_goes_on_from_the_recorded_line_even_if_it_would_now_draw_another():
     turns = first.session.current.turns
     turns[1] = turns[1].model_copy(update={"stroke": [(5, 30)]})
     turns[3] = turns[3].model_copy(update={"stroke": [(9, 30)]})
-    again.session.relive([first.session.current])
+    again.session.restore([first.session.current])
     assert again("go down a tiny bit") == ["okay"] and again.pen == 9 + 34j
     again("go back")
     assert again("Go back. Go up a tiny bit.") == ["undo", "okay"] and again.pen == 5 + 26j
@@ -138,30 +141,33 @@ def test_any_dialogue_keeps_the_follower_and_the_rules_in_step(lines):
     say = Giver(TWINS)
     for line in lines:
         say(line)
-        reader = say.session.match.follower_memory["players"][0]
-        assert abs(complex(min(max(reader.pen.real, 0), 60), min(max(reader.pen.imag, 0), 40)) - say.pen) < 0.01
+        pen = say.session.match.follower_memory["managers"][0].pen
+        assert abs(complex(min(max(pen.real, 0), 60), min(max(pen.imag, 0), 40)) - say.pen) < 0.01
 
 
 def ask(session, text):
-    session.answer(session.understand(text, "follower"), text=text)
-    return session.give()
+    session.submit("follower", text)
+    return session.advance()
 
 
 @pytest.mark.parametrize("speaker", ["utility", "bayes", "ppo", "oracle"])
 def test_a_speaker_answers_the_question_asked(speaker):
     session = Session(speaker, PERSON, Settings(maps=1), 0, pair=scene(PLAIN))
-    session.give()
+    session.advance()
     assert [act.side for act in ask(session, "which side?").acts] == ["above"]
     assert ask(session, "how far?").acts[0].distance == "medium"
     assert ask(session, "the two red ones?").text == ask(session, "do you have an owl").text == "Yes."
     assert [act.kind for act in ask(session, "the blue ones?").acts] in (["no", "add"], ["no", "retry"])
     for turn in session.current.turns[::2]:
-        assert session.understand(turn.text, "giver")[0].kind == turn.acts[0].kind or turn.acts[0].kind == "no"
+        assert (
+            parse(turn.text, IMAP, "giver", session.view("giver").pending)[0].kind == turn.acts[0].kind
+            or turn.acts[0].kind == "no"
+        )
 
 
 def test_a_speaker_learns_from_typing_and_takes_up_the_partners_words():
     session = Session("utility", PERSON, Settings(maps=1), 0, pair=scene([*PLAIN[:2], bugs(3, "green", 40, 16)]))
-    before = session.give().beliefs.features["colour"]
+    before = session.advance().beliefs.features["colour"]
     turn = ask(session, "ok, but my ladybirds are under the ink")
     assert turn.beliefs.features["colour"] < before and "ladybirds" in turn.text
 
@@ -169,7 +175,7 @@ def test_a_speaker_learns_from_typing_and_takes_up_the_partners_words():
 @pytest.mark.parametrize("text", ["is it the one with the yellow crest?", "does it have a blue beak?", "the red one?"])
 def test_a_question_about_plumage_gets_a_description_and_costs_no_try(text):
     session = Session("incremental,order=critical,eager=true", PERSON, Settings(world="wildlife", size="short"), 1)
-    session.give()
+    session.advance()
     assert [ask(session, text).acts[0].kind for _ in range(4)] == ["define"] * 4
 
 
@@ -182,7 +188,9 @@ def test_a_question_about_plumage_gets_a_description_and_costs_no_try(text):
     ],
 )
 def test_among_birds_other_replies_keep_their_meaning(text, kind, species):
-    [act] = Session("utility", PERSON, Settings(world="wildlife", size="short"), 1).understand(text, "follower")
+    session = Session("utility", PERSON, Settings(world="wildlife", size="short"), 1)
+    session.advance()
+    [act] = session.submit("follower", text).acts
     assert (act.kind, act.species) == (kind, species)
 
 
@@ -197,9 +205,9 @@ def test_among_birds_other_replies_keep_their_meaning(text, kind, species):
 def test_a_map_does_not_end_unless_that_is_clearly_meant(text):
     say = Giver(PLAIN)
     say("go right above the two red bugs"), say(text)
-    assert not say.session.over
+    assert say.session.to_move
     say("go right")
-    assert not say.session.over
+    assert say.session.to_move
 
 
 @pytest.mark.parametrize(
@@ -208,7 +216,7 @@ def test_a_map_does_not_end_unless_that_is_clearly_meant(text):
 def test_a_map_ends_when_that_is_clearly_meant(text):
     say = Giver(PLAIN)
     say("go right above the two red bugs"), say(text)
-    assert say.session.over
+    assert say.session.finished
 
 
 @pytest.mark.parametrize(("answer", "over"), [("yes", True), ("no", False)])
@@ -217,7 +225,7 @@ def test_in_doubt_it_asks_whether_that_is_the_end(answer, over):
     assert say("go right to the end") == ["ending"] and say.reply.text.endswith("?")
     pen = say.pen
     say(answer)
-    assert say.session.over == over and say.pen == pen != 5 + 20j
+    assert say.session.finished == over and say.pen == pen != 5 + 20j
 
 
 def test_an_unreadable_turn_costs_its_words():
