@@ -24,7 +24,7 @@ def blank_memory(agent: Agent, memory: Memory) -> Memory | None:
 
 class Match:
     def __init__(self, games: Games, speaker: Speaker, follower: Follower) -> None:
-        self.games = games
+        self.games, self.started = games, False
         if not isinstance(speaker, Planner) and "minds" in follower.memory(0):
             follower = AnsweringFollower(follower)
         self.speaker = cast(Speaker, speaker.reading(games.lexicon))
@@ -40,9 +40,10 @@ class Match:
     def start(self, seed: int | Array, episodes: Sequence[int] | Array, which: Array | slice = np.s_[:]) -> None:
         """Begin new episodes, between players who know nothing of each other, in the games that `which` picks out."""
         self.games.start(seed, episodes, which)
-        for agent, memory, blank in self.players:
+        for agent, memory, blank in self.players if self.started else ():
             for name, fresh in (blank or agent.memory(len(episodes))).items():
                 memory[name][which] = fresh
+        self.started = True
         self.begin()
 
     def restart(self, which: Array) -> None:

@@ -1,4 +1,4 @@
-"""What the game asks of an agent. Agents are batch-first: each call covers many games, one record each."""
+"""What the game asks of an agent. Agents are batch-first: each call covers many games, one array element each."""
 
 from abc import ABC, abstractmethod
 from typing import Annotated, ClassVar

@@ -1,1 +1,1 @@
-"""What a person touches: the commands and the window."""
+"""What a person touches: the commands, the window and the terminal."""

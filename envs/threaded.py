@@ -1,4 +1,4 @@
-"""Any number of games, split into tables that are stepped on threads."""
+"""Step any number of games in parallel, in batches on a thread pool."""
 
 import os
 from collections.abc import Sequence
@@ -104,7 +104,7 @@ class ThreadedEnvs:
             raise MapTaskError(f"actions are {self.count} whole numbers from 0 to {most}, not {actions!s:.60}")
         numbers, rewards = np.empty((self.count, len(self.learner.names)), np.float32), np.empty(self.count)
         done, costs = np.zeros(self.count, bool), np.zeros(self.count)
-        # For the sake of the processor's caches, a thread starts on the tables that it stepped last. Then it helps out.
+        # For the sake of the processor's caches, a thread starts on the batches that it stepped last. Then it helps out.
         self.shares = [share[::-1] for share in self.shares]
         waiting = [*map(iter, self.shares)]
 

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unicodedata import normalize
 
 from .acts import has_kind
 from .errors import MapTaskError, blaming
@@ -10,29 +11,29 @@ from .lexicon import IMAP
 from .moves import LONGEST_LINE
 from .parser import parse
 from .parser.clues import Transcript
-from .settings import ROLES
 
 MEGABYTES = 1
 STAMP = r"(?:[\[(]?[0-9][0-9:.,\s-]*[\])]?\s*)?"  # a time or a number, before or after the role
-TURN = re.compile(rf"\s*{STAMP}(?:instruction )?(giver|follower|g|f)\s*{STAMP}[:\t|;,](.*)", re.IGNORECASE)
-LABEL = re.compile(r"[\W\d]*(\w+)[^:>]{0,24}?(?:[:>]|\s[-–—]\s)")
+NAME = r"(?:\([^)]{1,40}\)\s*)?"
+TURN = re.compile(rf"\s*{STAMP}(?:instruction )?(giver|follower|g|f)\s*{NAME}{STAMP}[:\t|;,](.*)", re.IGNORECASE)
+LABEL = re.compile(r"[\W\d]*(\w+)[^:>]{0,24}?(?:[:>]|\s[-–—]\s)|[\W\d]*\b[a-z]\d?[.,;|)\t]")
 HEADINGS = "title date given time map maps pair session dialogue dialog transcript file study condition note notes"
 
 
 def is_title(line: str) -> bool:
     """False for what may be a turn under another label, such as "A: ..." or "givr - ...", or under none."""
-    if all(role in line.lower() for role in ROLES):
+    if re.fullmatch(r"(?:\W*(?:giver|follower)\W+\w+(?: \w+)?\W*){2}", line.lower()):  # who was who
         return True
     if label := LABEL.match(line.lower()):
         return label[1] in HEADINGS.split()
     acts = parse(line, IMAP, "giver", typed=False)
-    return not (len(line.split()) > 3 and has_kind(acts, "ask", "instruct"))
+    return len(line.split()) <= 3 or not has_kind(acts, "ask", "instruct")
 
 
 def read_transcript(path: Path) -> Transcript:
     """Read a transcript's turns, passing over empty lines and a title above the first."""
     turns: Transcript = []
-    for number, line in enumerate(read_text(path, MEGABYTES).splitlines(), 1):
+    for number, line in enumerate(normalize("NFKC", read_text(path, MEGABYTES)).splitlines(), 1):
         with blaming(f"{path}, line {number}"):
             if len(line) > LONGEST_LINE:
                 raise MapTaskError(f"a line has at most {LONGEST_LINE:,} characters")

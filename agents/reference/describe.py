@@ -33,7 +33,7 @@ WORDS = np.full(FEATURES, WORDS_ATTRIBUTE)  # that each feature takes
 WORDS[[PLACE, RELATION]] = WORDS_PLACE, WORDS_RELATION + WORDS_CATEGORY + WORDS_ATTRIBUTE
 
 MEMBERS = 48
-BESIDE = 0.9 * ADJACENT  # a relatum is this near, so that the listener will agree that it is next to the target
+BESIDE = 0.9 * ADJACENT  # a relatum is this near, so that the follower will agree that it is next to the target
 BY_COLOUR, BY_OTHER = 1, 2
 PLACE_MARGIN = 0.5  # radii by which a landmark must stand out to be "the upper one"
 

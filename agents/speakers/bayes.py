@@ -1,4 +1,4 @@
-"""A speaker that says what has the lowest expected cost, over its guesses at the follower's map, pen and manner."""
+"""A speaker that says what has the lowest expected cost, over particles of the follower's map, pen and manner."""
 
 from functools import cached_property
 from typing import Annotated
@@ -149,7 +149,7 @@ class Bayes(EvidenceSpeaker):
     carried: Share = 0.35
     astray: Amount = 0.08
     curiosity: Amount = 0.02
-    attempts: Annotated[int, Field(ge=0, le=100_000)] = 200  # at guesses that fit a reply
+    attempts: Annotated[int, Field(ge=0, le=100_000)] = 200  # at particles that fit a reply
 
     @cached_property
     def prices(self) -> Array:

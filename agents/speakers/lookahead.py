@@ -1,4 +1,4 @@
-"""Trying an instruction on a simulated listener, to see what it would cost."""
+"""Trying an instruction on a simulated follower, to see what it would cost."""
 
 import math
 from collections.abc import Sequence

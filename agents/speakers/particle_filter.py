@@ -1,4 +1,4 @@
-"""Guesses at the follower's side of the game that fit all its replies: a particle filter.
+"""A particle filter over the follower's side of the game: its map, its pen and its manner, given all its replies.
 
 A guess is the follower's map near the leg, and a simulated follower at it. It is drawn from the speaker's beliefs,
 told what was said on this leg, and kept if it answers as the real partner did.

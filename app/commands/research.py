@@ -133,7 +133,8 @@ def compare(
         )
         header = "per leg", "cost", "regret", "misses", "words", "turns"
         print_table(f"With {follower}, in {world}", header, rows, note)
-    return print(f"± is half a 95% interval over {counted(episodes, 'episode')}. The plot is {plot}.")
+    failed = ", less those that failed" * any(summary.failures for summary in results.values())
+    return print(f"± is half a 95% interval over {counted(episodes, 'episode')}{failed}. The plot is {plot}.")
 
 
 def reproduce(

@@ -19,7 +19,7 @@ class Front(Protocol):
 
     def show_map(self, view: View, title: str) -> None: ...
 
-    def show_turn(self, turn: TurnEvent) -> None: ...
+    def show_turn(self, turn: TurnEvent, to_move: Role | None) -> None: ...
 
     def show_result(self, session: Session) -> None: ...
 
@@ -67,7 +67,10 @@ def converse(session: Session, role: Role, front: Front) -> None:
             front.show_map(session.view(role), session.title)
             try:
                 while session.to_move:
-                    front.show_turn(turn) if (turn := session.advance()) else take_move(session, role, front)
+                    if turn := session.advance():
+                        front.show_turn(turn, session.to_move)
+                    else:
+                        take_move(session, role, front)
             except EOFError:
                 session.stop_map()
             front.show_result(session)

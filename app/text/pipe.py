@@ -12,6 +12,7 @@ from ...game.errors import MapTaskError, blaming
 from ...game.maps import Point
 from ...game.moves import Move
 from ...game.record import TurnEvent
+from ...game.settings import Role
 from ...game.view import View, turn_dict
 from ...lab.play.session import Session
 
@@ -33,8 +34,8 @@ class Pipe:
     def show_map(self, view: View, title: str) -> None:
         self.emit("map", **view.to_dict())
 
-    def show_turn(self, turn: TurnEvent) -> None:
-        self.emit("turn", **turn_dict(turn.role, turn.acts, turn.text))
+    def show_turn(self, turn: TurnEvent, to_move: Role | None) -> None:
+        self.emit("turn", **turn_dict(turn.role, turn.acts, turn.text), to_move=to_move)
 
     def show_result(self, session: Session) -> None:
         self.emit("score", score=session.score and session.score.model_dump(), line=to_pairs(session.line))

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 
 from ...game.arrays.geometry import to_pairs
 from ...game.errors import MapTaskError
+from ...game.maps import Point
 from ...game.moves import Move
 from ...game.record import TurnEvent
+from ...game.settings import Role
 from ...game.view import View
 from ...lab.play.rating import Rating
 from ...lab.play.session import Session
@@ -34,6 +36,7 @@ HELP = {
 class Terminal:
     def __init__(self) -> None:
         self.out, self.welcomed = sys.stdout, False
+        self.pen: Point | None = None  # where it was last said to be
 
     def say(self, lines: Iterable[str], wait: bool = False) -> None:
         """If it is to `wait` for a person at a keyboard, a prompt follows. Names from a file cannot move the cursor."""
@@ -55,13 +58,12 @@ class Terminal:
         rules, self.welcomed = [] if self.welcomed else [*HELP[view.role], ""], True
         self.say([f"{title}. You are the {view.role}.", *self.listing(view), *self.picture(view), *rules])
 
-    def show_turn(self, turn: TurnEvent) -> None:
+    def show_turn(self, turn: TurnEvent, to_move: Role | None) -> None:
         self.say([f"{turn.role.capitalize()}: {turn.text}"])
 
     def prompt(self, view: View) -> None:
-        self.say(
-            [f"Your pen is at {place(view.pen)}. Near it:", *nearby_lines(view, view.pen)] if view.pen else [], True
-        )
+        pen, self.pen = view.pen if view.pen != self.pen else None, view.pen
+        self.say([f"Your pen is at {place(pen)}. Near it:", *nearby_lines(view, pen)] if pen else [], wait=True)
 
     def show_error(self, message: str) -> None:
         self.say([f"{message[0].upper()}{message[1:]}."], True)

@@ -1,6 +1,6 @@
 """How the hot logic is compiled, and the few words that all of it shares.
 
-State lives in NumPy structured arrays, one record a game. A record reaches compiled code as a bare pointer, so
+State lives in NumPy structured arrays, one struct a game. A struct reaches compiled code as a bare pointer, so
 kernels read `view.sheet.at[i]` at no cost and allocate nothing. A point is a complex number x + yj.
 """
 
@@ -116,27 +116,27 @@ def trailing_zeros(typing: Any, mask: Any) -> Any:
 
 
 @intrinsic
-def prefetch(typing: Any, record: Any) -> Any:
+def prefetch(typing: Any, struct: Any) -> Any:
     """Start loading a struct, or the start of a long one. A big batch does not fit in the processor's cache."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
         hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for offset in range(0, min(record.size, 3200), 64):
+        for offset in range(0, min(struct.size, 3200), 64):
             line = cgutils.pointer_add(builder, args[0], offset, cgutils.voidptr_t)
             builder.call(hint, [line, *map(cgutils.int32_t, (0, 2, 1))])  # to read, kept near, as data
 
-    return numba.void(record), emit
+    return numba.void(struct), emit
 
 
 @intrinsic
-def clear(typing: Any, record: Any) -> Any:
+def clear(typing: Any, struct: Any) -> Any:
     """Zero a struct."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.memset(builder, args[0], cgutils.intp_t(record.size), 0)
+        cgutils.memset(builder, args[0], cgutils.intp_t(struct.size), 0)
 
-    return numba.void(record), emit
+    return numba.void(struct), emit
 
 
 @intrinsic

@@ -76,7 +76,8 @@ def understand(text: str, view: View, lexicon: Lexicon) -> list[Act]:
     """A typed turn's acts, in the light of the dialogue so far."""
     acts = parse(text, lexicon, view.role, view.pending)
     if view.role == "giver" and has_kind(view.heard, "ending") and acts[0].kind == "yes":
-        return acts[1:] or [Act(kind="finish", stop=True)]
+        affirmed = "yes" in meanings(tokenise(text, lexicon, "giver"), "k")  # "ok, next" is no answer to that
+        return acts[1:] or [Act(kind="finish", stop=True) if affirmed else Act(kind="ending")]
     wildlife = view.role == "follower" and any(each.look for each in view.landmarks)
     return among_birds(acts, text, lexicon) if wildlife else acts
 
@@ -109,6 +110,11 @@ def parse_correction(text: str, lexicon: Lexicon) -> Description:
             f"correct_text is one description in the game's words, like 'the two red bugs': not {text[:60]!r}"
         )
     return meanings(phrases, "N")[0]
+
+
+def has_unknown_noun(text: str, lexicon: Lexicon) -> bool:
+    """True for "the red tractor", which is otherwise read as "the red one"."""
+    return bool(re.search("Tv+_(?![_v]*[n1])", tags(tokenise(text, lexicon, "giver"))))
 
 
 def unknown_words(text: str, lexicon: Lexicon) -> list[str]:

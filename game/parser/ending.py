@@ -30,6 +30,12 @@ def settle_ending(acts: list[Act], text: str, tokens: list[Token]) -> list[Act]:
     plain = PLAIN.fullmatch(clauses[own])
     placed = plain and (not plain["place"] or (acts[-1].landmarks and re.match("[usglcti]|x[ucls]", line[last + 1 :])))
     alarmed = not stepping and ({*words} & {"wait", "hold", "hang"} or re.search(r"^\W*stop\W*(!|stop)", text.lower()))
-    if placed and not (alarmed or cues or re.search("[^,.&k]", later)):
+    # "Two more steps and we're done" says that the end is near, and not where it is.
+    vague = any(act.kind not in ("greet", "yes", "no") for act in rest) and not (
+        stepping and (acts[-1].landmarks or acts[-1].heading != "onward")
+    )
+    if placed and not (
+        alarmed or vague or cues or re.search("[^,.&k]", later) or re.search(WAYS["asking"], clauses[own])
+    ):
         return acts
     return [*(act for act in rest if act.kind != "no"), Act(kind="ending")]

@@ -73,6 +73,7 @@ def group(tokens: list[Token], lexicon: Lexicon, typed: bool = True) -> list[Tok
 
     rules: dict[str, Callable[[list[Token]], list[Token]]] = {
         r"(?<=[#1])(?<!T.)v(?![nv1])": other_sense("square", [Token("U", word="square")]),
+        r"(?<=[nv1])iv(?![nv1])": lambda run: run[run[1].meaning[0] == "colour" :],  # "the car in red"
         r"(?<=[nv1])i(?=Tv*[n1])": other_sense("on", [Token("s", "above")]),
         r"(?<=[nv1!b])i(?=T?v*[n1])": preposition,
         r"(?<=[Tv])s(?![Tgr])": other_sense("circle", value("shape", ["round"])),

@@ -15,9 +15,8 @@ RELATIONS = {
     if name in (*NAMES["relation"], *VOCABULARY["relations"])
     for words in entries(listed)
 } | {"on": "above", "left of": "left", "right of": "right", "to the left of": "left", "to the right of": "right"}
-MISMATCHES: dict[str, dict[str, float]] = VOCABULARY[
-    "mismatch"
-]  # by domain, the log odds that a feature is said wrongly
+MISMATCHES: dict[str, dict[str, float]] = VOCABULARY["mismatch"]  # by domain, the log odds of a wrong feature
+NEGATIONS = re.compile(r"\b(?:(?:anything|everything|all) but|neither|nor|no(?! *(?:the\b|[,.!])))\b", re.IGNORECASE)
 
 
 class Reference(Description):
@@ -51,4 +50,5 @@ def refer(tokens: list[Token], depth: int = 0) -> Reference:
 
 
 def parse_reference(text: str, lexicon: Lexicon) -> Reference:
+    text = NEGATIONS.sub(", not ", text)
     return refer(group(tokenise(text, lexicon, "giver"), lexicon))

@@ -7,6 +7,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import pairwise, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -55,7 +56,7 @@ def values_of(lexicon: Lexicon) -> Iterator[tuple[str, Token]]:
     for attribute, values in lexicon.terms.items():
         for value in values:
             usual = (CATEGORIES | DATA["general"]).get(value, {}).get("one") or word_for(attribute, value)
-            others = entries(synonyms.get(attribute, {}).get(str(value), usual))
+            others = {*entries(synonyms.get(attribute, {}).get(str(value), usual))} - {*values}
             # A bare digit or direction seldom names a row or an orientation.
             for word in sorted({usual, str(value), *others} - ({usual} if split(usual)[:1] in RESERVED else set())):
                 token = Token("n" if attribute == "category" else "v", (attribute, value), word)
@@ -117,9 +118,13 @@ def tokenise(text: str, lexicon: Lexicon, role: Role, typed: bool = True) -> lis
     """Cut a text into tokens, leaving out fillers. Only `typed` text has its typos mended."""
     check_text(text)
     book, (longest, known) = phrasebook(lexicon, role), index_of(lexicon, role)
-    words = tuple(
-        mend(word, known) if typed and word.isalpha() and word not in longest else word for word in split(text)
-    )
+
+    def mended(before: str, word: str) -> str:
+        meant = mend(word, known) if typed and word.isalpha() and word not in longest else word
+        filler = before == "the" and not book.get((meant,), Token("_")).tag  # "the lake" is not "the like"
+        return word if filler else meant
+
+    words = tuple(starmap(mended, pairwise(("", *split(text)))))
     tokens, i = [], 0
     while i < len(words):
         size = next((size for size in range(longest.get(words[i], 1), 1, -1) if words[i : i + size] in book), 1)

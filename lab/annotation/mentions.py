@@ -4,7 +4,6 @@ An agent's record says what it meant. A person's meaning is inferred from how we
 a hidden Markov model of how far along the route they have got.
 """
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,14 +20,13 @@ from ...game.errors import MapTaskError, blaming
 from ...game.grounding import updated
 from ...game.lexicon import OTHER_COLOURS, PAGE, START, THING
 from ...game.maps import MapPair
-from ...game.parser import parse, parse_correction
+from ...game.parser import has_unknown_noun, parse, parse_correction
 from ...game.record import PlayedMap, TurnEvent
 
 # The chance of being that many legs farther on than at the last expression: for a new instruction, and for the rest.
 ADVANCES, LINGERS = {0: 0.15, 1: 0.62, 2: 0.13, 3: 0.04, -1: 0.03}, {0: 0.85, 1: 0.1, -1: 0.02}
 JUMP, ON_LEG, WRONG_SIDE = 0.03, 0.8, 0.15  # to any leg; that the leg's own landmark is named; and with another side
 PRESENT = 1.0, 0.45, 0.0  # that a landmark is on the map, if the best fit has no feature wrong, one, or more
-NEW_COLOURS = re.compile(rf"\b({'|'.join([*OTHER_COLOURS, 'gray', 'silver', 'navy', 'turquoise', 'maroon'])})\b", re.I)
 
 
 @dataclass
@@ -58,6 +56,10 @@ class Mention:
         return self.act.kind == "instruct" and not (self.second or again)
 
     @property
+    def root(self) -> Mention:
+        return self.antecedent.root if self.antecedent else self
+
+    @property
     def is_pronoun(self) -> bool:
         return self.said.place == "mentioned"
 
@@ -79,10 +81,12 @@ def asked_about(acts: Sequence[Act]) -> list[Description]:
 
 def acts_in(turn: TurnEvent, played: PlayedMap) -> list[Act]:
     """A turn's acts. Version 1 was parsed without colours such as black and navy, so those lines are read again."""
-    if played.version == 1 and not turn.meant and NEW_COLOURS.search(turn.text):
-        again = parse(turn.text, played.pair.lexicon, "giver")
-        return again if any(act.landmarks for act in again) else turn.acts
-    return turn.acts
+
+    def colours(acts: list[Act]) -> int:
+        return sum("colour" in each.attributes for act in acts for each in act.landmarks)
+
+    old = played.version == 1 and not turn.meant
+    return max(turn.acts, parse(turn.text, played.pair.lexicon, "giver"), key=colours) if old else turn.acts
 
 
 def expressions(played: PlayedMap) -> Iterator[Mention]:
@@ -90,13 +94,16 @@ def expressions(played: PlayedMap) -> Iterator[Mention]:
     for index, turn in enumerate(played.turns):
         meant, number = list(turn.meant or ()), 0
         for act in acts_in(turn, played) if turn.role == "giver" else ():
-            pending = updated(pending, act)
+            pending = None if act.is_about_map else updated(pending, act)
             whole = pending if pending and act.kind == "add" else act
             for i, (said, description) in enumerate(zip(act.landmarks, whole.landmarks, strict=False)):
                 if said.attributes["category"] not in (PAGE, START):
                     mention, number = Mention(index, number, act, said, description, i > 0), number + 1
                     if meant and not act.is_about_map:
                         mention.landmark, mention.source = meant.pop(0), "recorded"
+                    elif description.attributes["category"] == THING and not mention.is_pronoun:
+                        # "Go down one" names nothing, and "the red tractor" nothing that we know of.
+                        mention.unmatched = not mention.features or has_unknown_noun(turn.text, played.pair.lexicon)
                     yield mention
 
 
@@ -113,19 +120,19 @@ def link(mentions: list[Mention], turns: list[TurnEvent]) -> None:
         if mention.act.kind == "add" or len(mention.act.landmarks) == 2:
             earlier = [each for each in earlier if each.second == mention.second]
         if mention.act.kind == "add":
-            earlier = [each for each in earlier if not each.act.is_about_map][:1]
+            earlier = earlier[:1] + [each for each in earlier if not each.act.is_about_map][:1]
         elif not mention.is_pronoun:
             continue
-        fitting = next((each for each in earlier if agree(mention.description, each.description)), None)
+        fitting = next((each for each in earlier if agree(mention.description, each.root.description)), None)
         told = [each for act in turns[mention.turn - 1].acts if act.kind == "tell" for each in act.landmarks]
         if mention.is_pronoun and mention.turn and told and not (fitting and fitting.turn >= mention.turn - 2):
             mention.evidence = told[0]  # the follower brought it up
         elif fitting:
-            mention.antecedent = root = fitting
-            while root.antecedent:
-                root = root.antecedent
+            mention.antecedent = fitting
             if mention.act.kind == "add" and not mention.is_pronoun:
-                root.evidence = mention.description
+                known = (fitting.root.evidence or fitting.root.description).attributes
+                more = {name: value for name, value in mention.description.attributes.items() if value != THING}
+                fitting.root.evidence = mention.description.model_copy(update={"attributes": known | more})
 
 
 def as_evidence(mention: Mention) -> Description:
@@ -169,7 +176,7 @@ class Itinerary:
         """The chance that what is described is on the map at all, from how well the best landmark fits the words."""
         attributes = as_evidence(mention).attributes
         nouns = {name: value for name, value in attributes.items() if name in ("category", "kind")}
-        if self.scene.fit_attributes(Description(attributes=nouns)).max() < 0:
+        if mention.unmatched or self.scene.fit_attributes(Description(attributes=nouns)).max() < 0:
             return 0.0
         return PRESENT[
             min(2, round(self.scene.fit_attributes(Description(attributes=attributes)).max() / LOG_MISMATCH))
@@ -231,7 +238,8 @@ def corrected(played: PlayedMap, corrections: Corrections) -> list[Mention]:
                 found[turn, 0] = Mention(turn, 0, act, said, said, second=False)
             if not (mention := found.get((turn, number))):
                 raise MapTaskError(f"it has no expression {number + 1}; if it was not understood, give correct_text")
-            mention.said, mention.description = said or mention.said, said or mention.description
+            if said:
+                mention.said, mention.description, mention.unmatched = said, said, False
             if landmark is not None and landmark >= len(pair.giver):
                 raise MapTaskError(f"there is no landmark {landmark}: this map has 0 to {len(pair.giver) - 1}")
             if landmark is not None:

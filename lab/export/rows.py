@@ -120,10 +120,10 @@ def expression_row(round_: Round, index: int, number: int, about: Row) -> Row:
 
 def map_row(round_: Round, rows: list[Row]) -> Row:
     firsts = [row for row in rows if row.get("first_mention")]
-    played, score = round_.played, round_.played.score
+    played, score = round_.played, None if round_.played.stopped else round_.played.score
     scores = {name: getattr(score, name, None) for name in ("words", "cost", "route_deviation")}
     return {
-        "finished": score is not None and not played.stopped,
+        "finished": score is not None,
         "resumed": bool(played.resumed),
         "legs": len(played.pair.legs),
         "missed": len(score.missed) if score else None,

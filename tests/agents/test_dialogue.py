@@ -200,6 +200,8 @@ def test_among_birds_other_replies_keep_their_meaning(text, kind, species):
         *("stop, that's wrong", "nearly finished", "go left to the end of the page", "stop, go back", "wait, stop"),
         *("are we finished?", "head towards the finish", "at the end go left", "finish the curve", "stop drawing"),
         *("go down, the end is in sight", "the finish is at the bottom left", "not finished yet", "that's it!"),
+        *("just a bit more and we're done", "two more steps and you're done", "three more landmarks then we're done"),
+        *("a few more steps, then finish", "should we stop", "can we finish", "will you stop", "halfway, stop"),
     ],
 )
 def test_a_map_does_not_end_unless_that_is_clearly_meant(text):
@@ -219,7 +221,7 @@ def test_a_map_ends_when_that_is_clearly_meant(text):
     assert say.session.finished
 
 
-@pytest.mark.parametrize(("answer", "over"), [("yes", True), ("no", False)])
+@pytest.mark.parametrize(("answer", "over"), [("yes", True), ("no", False), ("ok, next", False), ("right", False)])
 def test_in_doubt_it_asks_whether_that_is_the_end(answer, over):
     say = Giver(PLAIN)
     assert say("go right to the end") == ["ending"] and say.reply.text.endswith("?")

@@ -36,6 +36,11 @@ class Chatty:
         return Move(text="all right", stroke=[(25, 20)]) if view.dialogue[1:] else Move([Act(kind="again")], "Eh?")
 
 
+class Costly(Chatty):
+    def __init__(self):
+        CALLS.append("made")
+
+
 class Flaky:
     def act(self, view):
         CALLS.append(view.start)
@@ -106,3 +111,8 @@ def test_compare_calls_a_users_follower_for_the_oracle_only_on_request(mine):
     (alone, summary), (both, with_regret) = calls("utility"), calls("utility", "oracle")
     assert both == 2 * alone and "regret" not in summary.measures
     assert with_regret.measures["regret"].count == 6 - len(with_regret.failures) < 6
+
+
+def test_an_agent_is_made_once_an_episode(mine):
+    simulate("utility", "own:Costly", 3, Settings(maps=2), pair=PAIR)
+    assert len(mine.CALLS) == 3

@@ -64,7 +64,7 @@ def test_the_manuals_own_agents_work_in_every_command(run):
     assert "unseen maps" in run(f"train --out b --role follower --speaker mine:Wary {tiny}")
 
 
-@pytest.mark.parametrize("page", ["environments.md", "agents.md"])
+@pytest.mark.parametrize("page", ["environments.md", "agents.md", "python.md"])
 def test_the_manuals_python_runs(page):
     assert examples(page)
     for example in examples(page):

@@ -4,8 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scenes import OKAY, WHICH, Game, bugs, go, scene
 
-from maptask.game.acts import Act
+from maptask.game.acts import Act, pack, unpack
+from maptask.game.arrays.jit import kernel
+from maptask.game.arrays.turns import PackedTurn, update_instruction
+from maptask.game.grounding import updated
+from maptask.game.lexicon import IMAP
 from maptask.game.scoring import route_deviation
+from maptask.game.settings import Settings
+from maptask.lab.play.session import Session
 
 # Two legs. The gates run from (20, 24) up to (20, 16), and from (40, 16) down to (40, 24).
 PAIR = scene([bugs(1, "red", 20, 24), bugs(2, "blue", 40, 16)])
@@ -97,3 +103,21 @@ def test_undo_takes_back_an_okay_that_drew_nothing_and_then_the_stroke_before_it
     assert game.games.line().tolist() == [5 + 20j, 25 + 20j]
     game.say(go(), reply=undo)
     assert game.games.line().tolist() == [5 + 20j]
+
+
+@pytest.mark.parametrize("speaker", ["utility", "bayes", "relational", "random"])
+def test_compiled_agents_keep_the_same_pending_instruction_as_python_does(speaker):
+    session, lexicon = Session(speaker, "careful", Settings(maps=1), 3), IMAP
+    pending, compiled, heard, additions = None, PackedTurn.zeros(1), PackedTurn.zeros(1), 0
+    compiled["count"] = 1
+    for act in (act for turn in session.play_agents() if turn.role == "giver" for act in turn.acts):
+        pack([act], lexicon, heard[0])
+        update_first(compiled, heard)
+        pending, additions = updated(pending, act), additions + (act.kind == "add")
+        assert unpack(compiled[0], lexicon) == [pending]
+    assert additions
+
+
+@kernel
+def update_first(pending, heard):
+    update_instruction(pending[0].acts[0], heard[0].acts[0])

@@ -12,6 +12,7 @@ from shared_data import DATA, lines, needs_data
 from maptask.agents.dialogue.overhearer.consensus import route_distance
 from maptask.agents.dialogue.overhearer.trace import gather_clues
 from maptask.app.cli import main
+from maptask.game.errors import MapTaskError
 from maptask.game.transcript import read_transcript
 from maptask.lab.corpora.follow import FollowersMap
 from maptask.lab.reproduce import underspecification
@@ -169,6 +170,20 @@ def test_a_title_like_a_label_is_still_a_title(title):
     assert len(read_transcript(Path("talk.txt"))) == TALK.count("\n")
 
 
+@pytest.mark.parametrize("first", ["A. go left", "1,A,go left", "Anna: hi follower, I am the giver"])
+def test_a_first_turn_under_another_label_is_named(first):
+    Path("talk.txt").write_text(f"{first}\n{TALK}")
+    with pytest.raises(MapTaskError, match="line 1"):
+        read_transcript(Path("talk.txt"))
+
+
+def test_a_real_type_is_not_taken_for_a_synonym_of_another(run):
+    things = [{"id": name, "attributes": {"type": name}} for name in ("box", "cube", "ball")]
+    trials = [{"id": name, "domain": "blocks", "text": f"the {name}", "objects": things} for name in ("box", "cube")]
+    Path("t.jsonl").write_text("\n".join(map(json.dumps, trials)))
+    assert [each["choice"] for each in lines(run("resolve t.jsonl --json"))] == ["box", "cube"]
+
+
 def test_follow_draws_the_same_route_on_any_processor(run):
     Path("talk.txt").write_text(TALK)
     Path("map.json").write_text(json.dumps(MAP))
@@ -179,7 +194,7 @@ def test_follow_draws_the_same_route_on_any_processor(run):
     )
 
 
-@pytest.mark.parametrize("label", ["Giver (00:01):", "[00:01] giver:", "12. GIVER:"])
+@pytest.mark.parametrize("label", ["Giver (00:01):", "[00:01] giver:", "12. GIVER:", "Giver (Anna):", "giver\uff1a"])
 def test_a_turn_with_a_time_or_a_number_is_read(label):
     Path("clean.txt").write_text(TALK)
     Path("timed.txt").write_text(TALK.replace("giver:", label))
@@ -192,6 +207,7 @@ def test_a_turn_with_a_time_or_a_number_is_read(label):
         ("on-top-of", "zzz qqq", None),
         ("on-top-of", "", None),
         ("on-top-of", "the one that is not a ball", "cube"),
+        *(("on", text, "cube") for text in ("anything but a ball", "no ball", "neither a blue one nor a ball")),
         ("on-top-of", "the ball that is not on the cube", "loose"),
         ("on-top-of", "the blue ball, not on the cube", "loose"),
         ("on-top-of", "the thing under the ball", "cube"),

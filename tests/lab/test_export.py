@@ -247,8 +247,13 @@ def export_typed(run, *lines, version=2):
         (["do you have a red car?", "go right above it"], "00", 1),
         (["go right to the red car", "go past it", "go right below the blue bugs"], "001", 1),
         (["go right above the car", "I mean the red one", "go back to the red car"], "000", 0),
+        (["go right above the red car", "do you have an owl?", "it's green", "go above it"], "0222", 1),
+        (["go right above the red car", "there are some bugs", "they are blue", "go below them"], "0111", 1),
+        (["go right above the red car", "go down one", "go right below the blue bugs"], "01", 1),
+        (["go above the red car", "go below it", "it's the blue bugs next"], "001", 1),
+        (["go right above the car in red"], "0", 1),
         (["where are you?", "go above it", "go right below the blue bugs"], "01", 1),
-        *((["go right above the " + colour + " car"], "0", 1) for colour in ("black", "grey", "pink", "navy", "white")),
+        *((["go right above the " + colour + " car"], "0", 1) for colour in ("black", "grey", "pink", "navy", "tan")),
     ],
 )
 def test_peoples_use_of_colour_is_counted_in_full(run, lines, landmarks, rate):
@@ -261,7 +266,10 @@ def test_a_colour_that_an_earlier_parser_passed_over_is_counted(run):
     assert export_typed(run, "go right above the black car", version=1)[1]["colour_rate"] == "1.0"
 
 
-@pytest.mark.parametrize("absent", ["the purple castle", "the green duck", "the five yellow bugs", "the frobnitz"])
+@pytest.mark.parametrize(
+    "absent",
+    ["the purple castle", "the green duck", "the five yellow bugs", "the frobnitz", "the red tractor", "the lake"],
+)
 def test_what_is_unread_or_not_on_the_map_is_counted_and_matched_to_nothing(run, absent):
     expressions, whole = export_typed(run, "go right above the red car", "wibble wobble", f"go right above {absent}")
     assert [(row["landmark"], row["sure"] == "") for row in expressions] == [("0", False), ("", True), ("", True)]

@@ -28,9 +28,7 @@ def test_a_likelihood_is_that_of_the_speaker_itself(speaker):
         for i in np.flatnonzero(found.open):
             choices = found.choices[: i + 1].copy()
             choices["ways"][i], choices["opens"][:i] = ways, False
-            learner.kernel(
-                choices, found.outcomes, values, likelihoods.Workspace.zeros(1), chances := np.zeros(i + 1)
-            )
+            learner.kernel(choices, found.outcomes, values, likelihoods.Workspace.zeros(1), chances := np.zeros(i + 1))
             row[i] = chances[i]
     assert expected.sum(axis=0)[found.open] == pytest.approx(1)
     assert all(abs(said[ways] - row.sum()) <= 4 * np.sqrt(row @ (1 - row)) + 2 for ways, row in enumerate(expected))

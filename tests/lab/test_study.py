@@ -1,4 +1,5 @@
 import getpass
+import json
 import os
 import random
 import resource
@@ -274,3 +275,30 @@ def test_consent_can_be_given_on_a_russian_keyboard(window):
     station, person = begin(window)
     person.send(pygame.KEYDOWN, key=ord("н"), scancode=pygame.KSCAN_Y, mod=0)
     assert station.procedure.participant.name == "P001"
+
+
+def test_a_dry_run_walks_the_same_procedure_as_a_person(run):
+    take_part(small().enrol())
+    run("study --design small.toml --dry-run 1")
+
+    def milestones(folder):
+        events = (
+            json.loads(line).get("event") for path in sorted(Path(folder).glob("P001/*.jsonl")) for line in path.open()
+        )
+        return [each for each in events if each != "turn"]
+
+    assert milestones("study-dry-run") == milestones("study") and milestones("study").count("shown") == 3
+
+
+def test_the_procedure_needs_consent_and_a_finished_map_to_go_on():
+    declined, procedure = Procedure(small()), Procedure(small())
+    declined.submit(False)
+    assert declined.current == Done("") and not list(Path("study").glob("P*"))
+    with pytest.raises(MapTaskError, match="consent"):
+        procedure.submit("no")
+    procedure.submit(True)
+    while not isinstance(step := procedure.current, Play):
+        procedure.submit(name(step.shown) if hasattr(step, "shown") else None)
+    with pytest.raises(MapTaskError, match="not over"):
+        procedure.submit()
+    assert procedure.current is step
