@@ -77,6 +77,24 @@ class Follower(Agent):
         return None
 
 
+class FollowerWrapper(Follower):
+    """A follower that leaves to another all that it does not override."""
+
+    follower: Follower
+
+    def memory(self, count: int) -> Memory:
+        return self.follower.memory(count)
+
+    def begin(self, views: Array, memory: Memory) -> None:
+        self.follower.begin(views, memory)
+
+    def act(self, views: Array, memory: Memory, replies: Array) -> None:
+        self.follower.act(views, memory, replies)
+
+    def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]] | None:
+        return self.follower.considered(memory, game)
+
+
 class PersonSeat(Speaker, Follower):
     """The placeholder agent for a person in either role. It does nothing."""
 

@@ -95,16 +95,12 @@ class ThreadedEnvs:
         """New arrays of observations, rewards, which episodes ended, and what each of those cost a leg."""
         check_started(self.started)
         actions, most = np.asarray(actions), self.learner.actions - 1
-        if (
-            actions.shape != (self.count,)
-            or actions.dtype.kind not in "iu"
-            or actions.min() < 0
-            or actions.max() > most
-        ):
+        shaped = actions.shape == (self.count,) and actions.dtype.kind in "iu"
+        if not (shaped and actions.min() >= 0 and actions.max() <= most):
             raise MapTaskError(f"actions are {self.count} whole numbers from 0 to {most}, not {actions!s:.60}")
         numbers, rewards = np.empty((self.count, len(self.learner.names)), np.float32), np.empty(self.count)
         done, costs = np.zeros(self.count, bool), np.zeros(self.count)
-        # For the sake of the processor's caches, a thread starts on the batches that it stepped last. Then it helps out.
+        # For the processor's caches, a thread starts on the batches that it stepped last. Then it helps out.
         self.shares = [share[::-1] for share in self.shares]
         waiting = [*map(iter, self.shares)]
 

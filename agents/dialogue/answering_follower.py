@@ -11,8 +11,7 @@ from ...game.arrays.jit import kernel
 from ...game.arrays.structs import Array
 from ...game.arrays.turns import DEFINE, GUESS, MAX_ACTS
 from ...game.lexicon import IMAP, SLOTS, Lexicon
-from ...game.record import Candidate
-from ..protocol import Follower, Memory
+from ..protocol import Follower, FollowerWrapper, Memory
 from ..reference.meaning import TRUE_ENOUGH, Scene
 from ..reference.resolver import perceive
 
@@ -55,7 +54,7 @@ def answer_question(act: Act, scene: Scene, pen: complex) -> list[Act]:
 
 
 @dataclass(frozen=True)
-class AnsweringFollower(Follower):
+class AnsweringFollower(FollowerWrapper):
     """A simulated follower that also answers what built-in speakers never say. Instructions go to it as they are."""
 
     follower: Follower
@@ -63,15 +62,6 @@ class AnsweringFollower(Follower):
 
     def reading(self, lexicon: Lexicon) -> AnsweringFollower:
         return AnsweringFollower(cast(Follower, self.follower.reading(lexicon)), lexicon)
-
-    def memory(self, count: int) -> Memory:
-        return self.follower.memory(count)
-
-    def begin(self, views: Array, memory: Memory) -> None:
-        self.follower.begin(views, memory)
-
-    def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]] | None:
-        return self.follower.considered(memory, game)
 
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
         self.follower.act(views, memory, replies)

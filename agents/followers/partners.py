@@ -12,8 +12,7 @@ from ...game.arrays.rng import fraction, mix
 from ...game.arrays.structs import Array
 from ...game.errors import unknown
 from ...game.lexicon import SLOTS
-from ...game.record import Candidate
-from ..protocol import Follower, Memory
+from ..protocol import FollowerWrapper, Memory
 from .simulated import Mind, SimulatedFollower
 
 PARTNERS = {
@@ -46,8 +45,10 @@ def draw_traits(views: Array, minds: Array, pool: Array) -> None:
 
 
 @dataclass(frozen=True)
-class Mixed(Follower):
+class Mixed(FollowerWrapper):
     """A new partner each episode: it has each sense from one of the kinds `of`, and a manner between two of them."""
+
+    follower = PARTNERS["standard"]
 
     of: Annotated[tuple[str, ...], Field(min_length=1)] = tuple(PARTNERS)
 
@@ -59,15 +60,6 @@ class Mixed(Follower):
     def pool(self) -> Array:
         return np.concatenate([PARTNERS[name].memory(1)["minds"] for name in self.of])
 
-    def memory(self, count: int) -> Memory:
-        return PARTNERS["standard"].memory(count)
-
     def begin(self, views: Array, memory: Memory) -> None:
-        PARTNERS["standard"].begin(views, memory)
+        super().begin(views, memory)
         draw_traits(views, memory["minds"], self.pool)
-
-    def act(self, views: Array, memory: Memory, replies: Array) -> None:
-        PARTNERS["standard"].act(views, memory, replies)
-
-    def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]]:
-        return PARTNERS["standard"].considered(memory, game)

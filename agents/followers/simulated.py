@@ -259,10 +259,10 @@ class SimulatedFollower(Follower):
     def memory(self, count: int) -> Memory:
         minds = Mind.zeros(count)
         minds["traits"] = FollowerTraits.of(self)
-        listeners = minds["resolver"]
-        minds["reading"]["keep"], listeners["astray"], listeners["passed"] = 2, SURE, NOBODY
-        listeners["blind"][:, COLOUR], listeners["slip"][:, IMAP.slot("number")] = self.colour_blind, self.miscounts
-        listeners["infers"], listeners["swayed"] = self.infers, self.swayed
+        resolvers = minds["resolver"]
+        minds["reading"]["keep"], resolvers["astray"], resolvers["passed"] = 2, SURE, NOBODY
+        resolvers["blind"][:, COLOUR], resolvers["slip"][:, IMAP.slot("number")] = self.colour_blind, self.miscounts
+        resolvers["infers"], resolvers["swayed"] = self.infers, self.swayed
         return {"minds": minds}
 
     def begin(self, views: Array, memory: Memory) -> None:

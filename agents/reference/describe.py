@@ -49,14 +49,17 @@ class Circle(Struct):
     related: Annotated[Array, int, 2, 2]  # kept by `related`, which is costly; -1 until then
     level: Annotated[Array, int, 5]  # the members that the target is not clearly beyond, in each direction
     far_count: int  # distractors beyond the circle
-    far: Annotated[
-        Array, np.int16, 16
-    ]  # by how they are like the target, and in the upper bits how a neighbour is like the relatum
+    far: Annotated[Array, np.int16, 16]  # by likeness to the target; in the upper bits, a neighbour's to the relatum
     members: Annotated[Array, np.int16, MEMBERS]
 
 
 def mask_of(ways: Iterable[str]) -> int:
     return sum(WAYS[way] for way in set(ways))
+
+
+def by_name(values: Array) -> dict[str, float]:
+    """A number for each of the first features, under the features' names."""
+    return {name: round(float(values[feature]), 4) for feature, name in FEATURE_NAMES.items() if feature < len(values)}
 
 
 def features_of(way: str) -> list[int]:

@@ -47,7 +47,7 @@ class Reading(Struct):
 
 
 class ResolverState(Struct):
-    """Who is listening. `blind` and `slip` are the chances of missing and of misreading each attribute of a landmark,
+    """A follower's senses. `blind` and `slip` are the chances of missing and misreading each attribute of a landmark,
     and `key` fixes which landmarks that happens to. `astray` is the log of its own odds that its last stroke was wrong.
     If it is `primed`, the sheet's `fits` are already filled in, from a description richer than these kernels can weigh.
     If it `infers` what is hidden, `likeness` is how far it finds that neighbours agree.

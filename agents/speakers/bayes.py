@@ -47,7 +47,7 @@ class Prices(Struct):
     attempts: int
 
 
-NEGLIGIBLE = 0.002  # a guess with less weight is not consulted
+NEGLIGIBLE = 0.002  # a particle with less weight is not consulted
 FRONT_RUNNER = SET_NAMES.index("critical")  # tried first, so that poor choices drop out early
 
 
@@ -57,15 +57,14 @@ def expected_loss(
 ) -> float:
     """The loss from the plan's instruction, summed over the particles by weight. It gives up past `limit`.
 
-    Guesses on which it does badly move to the front, where they will rule out other choices soonest.
+    Particles on which it does badly move to the front, where they will rule out other choices soonest.
     """
     total, order, front = 0.0, belief.order, 0
     for k in range(PARTICLES):
         i = order[k]
         if belief.weights[i] > NEGLIGIBLE and total < limit:
-            draws, lost = simulate_reply(
-                view, plan, belief.particles[i].sheet, belief.particles[i].mind, rollout, prices.astray
-            )
+            particle = belief.particles[i]
+            draws, lost = simulate_reply(view, plan, particle.sheet, particle.mind, rollout, prices.astray)
             asking = GUESS_COST + lost if plan.tries + 1 >= TRIES else prices.question + prices.carried * lost
             loss = draws * lost + (1 - draws) * asking
             total += belief.weights[i] * loss
@@ -91,24 +90,17 @@ def choose_best(
 
 @kernel
 def choose_all(
-    views: Array,
-    plans: Array,
-    partners: Array,
-    trails: Array,
-    beliefs: Array,
-    manners: Array,
-    prices: Array,
-    rollouts: Array,
+    views: Array, plans: Array, counts: Array, trails: Array, beliefs: Array, manners: Array, prices: Array, work: Array
 ) -> None:
     for i in range(len(views)):
         view, plan, belief = views[i], plans[i], beliefs[i]
         if view.over:
             continue
         if plan.tries == 0 and not plan.repeat:
-            open_leg(view, plan, partners[i], trails[i], belief, manners[i])
+            open_leg(view, plan, counts[i], trails[i], belief, manners[i])
         if not is_forced(plan):
-            ink, known = ink_chance(partners[i], trails[i], view.legs[plan.leg].hinge)
-            choose_best(view, plan, belief, prices[0], 4 * ink * (1 - ink) / (1 + known), rollouts[0])
+            ink, known = ink_chance(counts[i], trails[i], view.legs[plan.leg].hinge)
+            choose_best(view, plan, belief, prices[0], 4 * ink * (1 - ink) / (1 + known), work[0])
 
 
 @kernel

@@ -12,7 +12,7 @@ from ...game.arrays.views import GiverView
 from ...game.lexicon import COLOUR, SLOTS
 from ...game.record import Beliefs
 from ..protocol import Memory
-from ..reference.describe import FEATURE_NAMES
+from ..reference.describe import by_name
 from .planner import WALK, Plan, Planner, head_circle, is_news, is_verdict, says
 
 # Counts fade a little each turn, so that a partner who changes is noticed within about a map.
@@ -142,5 +142,4 @@ class EvidenceSpeaker(Planner):
     def beliefs(self, memory: Memory, game: int) -> Beliefs:
         reliabilities, ink = np.zeros(SLOTS), np.zeros(INK_GRID)
         summarise(memory["partners"][game : game + 1], memory["trails"][game : game + 1], reliabilities, ink)
-        features = {name: round(reliabilities[slot], 4) for slot, name in FEATURE_NAMES.items() if slot < SLOTS}
-        return Beliefs(measure="reliability", features=features, ink=ink.round(2).tolist())
+        return Beliefs(measure="reliability", features=by_name(reliabilities), ink=ink.round(2).tolist())

@@ -18,7 +18,7 @@ from ...game.arrays.views import GiverView, Sheet
 from ...game.lexicon import CATEGORY, COLOUR, SLOTS
 from ...game.record import Beliefs
 from ..protocol import Amount, Memory, Share
-from ..reference.describe import FEATURE_NAMES, PLACE, RELATION, Circle
+from ..reference.describe import PLACE, RELATION, Circle, by_name
 from ..reference.resolver import NEAR
 from .actr import FIRING, reinforced
 from .incremental import Preference, select
@@ -175,6 +175,4 @@ class Guhe(Planner):
 
     def beliefs(self, memory: Memory, game: int) -> Beliefs:
         """The utilities, scaled so that the two rewards are 0 and 1."""
-        scaled = 0.5 + memory["utilities"][game] / (2 * self.reward or 1)
-        features = {name: round(scaled[slot], 4) for slot, name in FEATURE_NAMES.items() if slot < SLOTS}
-        return Beliefs(measure="utility", features=features)
+        return Beliefs(measure="utility", features=by_name(0.5 + memory["utilities"][game] / (2 * self.reward or 1)))

@@ -17,7 +17,7 @@ from ...game.arrays.turns import AGAIN, DIFFERS, NOT_FOUND, UNDO, UNSEEN, Packed
 from ...game.lexicon import COLOUR
 from ...game.record import Beliefs
 from ..followers.simulated import SimulatedFollower
-from ..protocol import Amount, Follower, Memory, Share
+from ..protocol import Amount, Follower, FollowerWrapper, Memory, Share
 from ..reference.describe import CRITICAL, Way
 from .actr import reinforced
 from .incremental import extend, in_order, select
@@ -117,8 +117,7 @@ class HumanModel(Planner):
         return {name: getattr(self, name) for name in HumanParameters.__annotations__}
 
     def memory(self, count: int) -> Memory:
-        own = {"preferences": in_order(ORDER, count), "trusts": full_trust(count)}
-        return super().memory(count) | own
+        return super().memory(count) | {"preferences": in_order(ORDER, count), "trusts": full_trust(count)}
 
     def begin(self, views: Array, memory: Memory) -> None:
         super().begin(views, memory)
@@ -134,19 +133,19 @@ class HumanModel(Planner):
         return Beliefs(measure="trust", features={"colour": round(memory["trusts"]["local"][game], 4)})
 
 
-class HumanModelFollower(Follower):
+class HumanModelFollower(FollowerWrapper):
     """The same player in the other role: a follower that also learns from what it hears."""
 
-    def __init__(self, player: HumanModel, resolver: Follower | None = None) -> None:
-        self.player, self.resolver = player, resolver or SimulatedFollower()
+    def __init__(self, player: HumanModel, follower: Follower | None = None) -> None:
+        self.player, self.follower = player, follower or SimulatedFollower()
 
     def memory(self, count: int) -> Memory:
-        return self.resolver.memory(count) | {"trusts": full_trust(count)}
+        return super().memory(count) | {"trusts": full_trust(count)}
 
     def begin(self, views: Array, memory: Memory) -> None:
-        self.resolver.begin(views, memory)
+        super().begin(views, memory)
         start_map(views, memory["trusts"])
 
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
-        self.resolver.act(views, memory, replies)
+        super().act(views, memory, replies)
         learn_by_hearing(views, replies, memory["trusts"], self.player.habits)

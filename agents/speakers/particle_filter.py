@@ -1,6 +1,6 @@
 """A particle filter over the follower's side of the game: its map, its pen and its manner, given all its replies.
 
-A guess is the follower's map near the leg, and a simulated follower at it. It is drawn from the speaker's beliefs,
+A particle is the follower's map near the leg, and a simulated follower at it. It is drawn from the speaker's beliefs,
 told what was said on this leg, and kept if it answers as the real partner did.
 """
 
@@ -25,9 +25,9 @@ from .planner import TRIES, Feedback, Plan, says, sum_up
 
 PARTICLES, NEARBY, CAPACITY = 48, 24, Capacity(32, 0, 0)
 MISSING = EXTRA = 0.04  # the share of landmarks taken to be on one map only
-SURPRISE = 0.02  # the chance that the pen is not where any guess has it
+SURPRISE = 0.02  # the chance that the pen is not where any particle has it
 MANNERS = np.concatenate([PARTNERS[name].memory(1)["minds"]["traits"] for name in ("standard", "hasty", "careful")])
-UNLIKELY, UNTRIED = 0.02, 99  # the weight of a guess for each misfit, and the misfits of an empty slot
+UNLIKELY, UNTRIED = 0.02, 99  # the weight of a particle for each misfit, and the misfits of an empty slot
 SWAY = 0.3  # how far one leg moves the belief about the manner
 FAR = complex(NOWHERE)  # where a missing landmark is put, so that the others keep their numbers
 
@@ -40,7 +40,7 @@ class Particle(Struct):
 
 class ParticleFilter(Struct):
     count: int
-    nearby: Annotated[Array, int, NEARBY]  # the giver's landmarks that the guessed maps copy
+    nearby: Annotated[Array, int, NEARBY]  # the giver's landmarks that the particles' maps copy
     copy: Sheet  # of those, unchanged
     inked: Annotated[Array, float, NEARBY]
     differs: Annotated[Array, float, SLOTS]

@@ -13,7 +13,7 @@ from ...game.arrays.turns import OKAY
 from ...game.record import Beliefs
 from ..protocol import Amount, Memory, Share
 from ..reference.context import Contrasting, Search
-from ..reference.describe import FEATURE_NAMES, FEATURES, WAYS, WORDS, features_of
+from ..reference.describe import FEATURE_NAMES, FEATURES, WAYS, WORDS, by_name, features_of
 from .actr import reinforced
 from .incremental import Preference, select_all
 from .planner import Planner, faults, is_news, is_verdict, says
@@ -81,5 +81,4 @@ class Utility(Planner, Contrasting):
         update_utilities(views, memory["plans"], memory["utilities"], self.rate, self.remark_rate)
 
     def beliefs(self, memory: Memory, game: int) -> Beliefs:
-        values = {name: round(float(memory["utilities"][game, f]), 4) for f, name in FEATURE_NAMES.items()}
-        return Beliefs(measure="utility", features=values)
+        return Beliefs(measure="utility", features=by_name(memory["utilities"][game]))

@@ -4,7 +4,7 @@ import shlex
 from datetime import datetime
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -21,7 +21,7 @@ def train(
     out: Path | None = None,
     resume: Annotated[list[Path] | None, Parameter(consume_multiple=(0, 1))] = None,
     config: Path | None = None,
-    knobs: Annotated[TrainingOptions, FLAT] = TrainingOptions(),
+    options: Annotated[TrainingOptions, FLAT] = TrainingOptions(),
 ) -> None:
     """Train an agent with PPO, with no display.
 
@@ -38,14 +38,13 @@ def train(
     from ...lab.training.train import check_device
     from ...lab.training.train import train as train_run
 
-    given: dict[str, Any] = (read_toml(config, RunConfig.model_fields) if config else {}) | knobs.model_dump(
-        exclude_unset=True
-    )
+    given = read_toml(config, RunConfig.model_fields) if config else {}
+    given |= options.model_dump(exclude_unset=True)
     if resume is None:
         with blaming(config or "settings"):
-            recipe = RunConfig(**given)
-        check_device(recipe.device)
-        run = Run.create(out or Path("runs", f"{recipe.role}-{datetime.now():%Y%m%d-%H%M%S}"), recipe)
+            chosen = RunConfig(**given)
+        check_device(chosen.device)
+        run = Run.create(out or Path("runs", f"{chosen.role}-{datetime.now():%Y%m%d-%H%M%S}"), chosen)
     elif len(folders := {*resume, out} - {None}) == 1:
         run = Run.open(Path(str(folders.pop())), given)
     else:

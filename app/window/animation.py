@@ -15,7 +15,6 @@ from ...game.record import Episode
 from ...lab.support.progress import Progress, silent
 from .canvas import HEIGHT, WIDTH, Canvas
 from .review import Review
-from .viewer import PACE
 
 MOST_FRAMES, SHOWN = 600, 630  # the rows below have only the viewer's controls
 
@@ -31,9 +30,7 @@ def write_gif(episode: Episode, path: Path, progress: Progress = silent) -> None
         review.panel.update(1.0)
         canvas.surface.fill(BACKDROP)
         review.draw(canvas)
-        return Image.frombytes("RGB", (WIDTH, HEIGHT), pygame.image.tobytes(canvas.surface, "RGB")).crop(
-            (0, 0, WIDTH, SHOWN)
-        )
+        return Image.frombytes("RGB", (WIDTH, SHOWN), pygame.image.tobytes(canvas.surface, "RGB"))  # the top rows
 
     def frames() -> Iterator[Image.Image]:
         """A map keeps one palette, so that each frame stores only what has changed."""
@@ -41,9 +38,7 @@ def write_gif(episode: Episode, path: Path, progress: Progress = silent) -> None
             palette = picture(end - 1).quantize(255, Image.Quantize.FASTOCTREE)
             for position in range(first, end):
                 frame = picture(position).quantize(palette=palette, dither=Image.Dither.NONE)
-                frame.info["duration"] = 1000 * (
-                    3 if review.score else PACE[review.turns[-1].role] if review.turns else 1
-                )
+                frame.info["duration"] = 1000 * review.pause
                 progress(1)
                 yield frame
 

@@ -7,7 +7,7 @@ import pygame
 
 from ...game.acts import has_kind
 from ...game.drawing.paper import shaded
-from ...game.drawing.style import BACKDROP, HIT, INK, MISS, MUTED, PAPER, TEXT, WHITE, blend
+from ...game.drawing.style import BACKDROP, HIT, INK, MISS, MUTED, PAPER, WHITE, blend
 from ...game.maps import MapPair
 from ...game.record import Beliefs, TurnEvent
 from ...lab.review.explain import last_change
@@ -42,17 +42,17 @@ class BeliefPanel:
     def draw_bars(self, canvas: Canvas, left: float, top: float, width: float, row: float = ROW) -> float:
         """Draw a bar for each feature, and return where they end."""
         if not self.beliefs:
-            return top + canvas.put(canvas.text("This speaker keeps no beliefs.", 15, MUTED, width=width), left, top)
-        top += 6 + canvas.put(canvas.text(f"{self.beliefs.measure.capitalize()} of each feature", 13, MUTED), left, top)
+            return top + canvas.write("This speaker keeps no beliefs.", left, top, 15, MUTED, width=width)
+        top += 6 + canvas.write(f"{self.beliefs.measure.capitalize()} of each feature", left, top, 13, MUTED)
         length = width - LABEL - 36
         for name, value in list(self.beliefs.features.items())[:7]:
             change, middle = self.changes.get(name, 0), top + row / 2
             colour = HIT if change > 0 else MISS if change else blend(INK, WHITE, 0.35)
-            canvas.put(canvas.text(name[:10], min(15, row - 3), TEXT, bool(change)), left, middle, "midleft")
+            canvas.write(name[:10], left, middle, min(15, row - 3), bold=bool(change), anchor="midleft")
             canvas.plate((left + LABEL, middle - 5, length, 10), blend(BACKDROP, WHITE, 0.3), 5)
             filled = 10 + (length - 10) * min(1, max(0, self.shown.get(name, value)))
             canvas.plate((left + LABEL, middle - 5, filled, 10), colour, 5)
-            canvas.put(canvas.text(f"{value:.2f}", 13, MUTED), left + width, middle, "midright")
+            canvas.write(f"{value:.2f}", left + width, middle, 13, MUTED, anchor="midright")
             top += row
         return top
 
@@ -60,7 +60,7 @@ class BeliefPanel:
         if self.ink and not pair.wildlife:
             left, top, width, height = box
             words = "Its guess at the ink" + ": darker is likelier" * (width > 200)
-            canvas.put(canvas.text(words, 13, MUTED), left + width / 2, top, "midtop")
+            canvas.write(words, left + width / 2, top, 13, MUTED, anchor="midtop")
             area, _ = canvas.fit(pair.size, (left, top + 22, width, height - 22))
             if self.heat is None or self.heat.size != area.size:
                 self.heat = shaded(PAPER, INK, np.array(self.ink).clip(0).T ** 1.5, area.size)

@@ -80,15 +80,15 @@ class Browser(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         first = self.chosen // ROWS * ROWS
-        canvas.put(canvas.text("Recorded games", 26, TEXT, True), 20, 38, "midleft")
-        canvas.put(canvas.text(f"{self.chosen + 1} of {len(self.paths)}", 16, MUTED), 1260, 40, "midright")
+        canvas.write("Recorded games", 20, 38, 26, bold=True, anchor="midleft")
+        canvas.write(f"{self.chosen + 1} of {len(self.paths)}", 1260, 40, 16, MUTED, anchor="midright")
         canvas.card((20, 68, 1240, 582))
         for heading, left in COLUMNS.items():
-            canvas.put(canvas.text(heading, 15, MUTED, True), left, 92, "midleft")
+            canvas.write(heading, left, 92, 15, MUTED, bold=True, anchor="midleft")
         for row, path in enumerate(self.paths[first : first + ROWS]):
             lit, top = first + row == self.chosen, TOP + ROW * row
             if lit:
                 canvas.plate((30, top, 1220, ROW), INK, 8)
             for cell, left in zip(summary(path), COLUMNS.values(), strict=False):
-                canvas.put(canvas.text(cell, 16, WHITE if lit else TEXT), left, top + ROW / 2, "midleft")
-        canvas.put(canvas.text(self.fault[-220:], 14, MISS, False, 850), 200, 683, "midleft")
+                canvas.write(cell, left, top + ROW / 2, 16, WHITE if lit else TEXT, anchor="midleft")
+        canvas.write(self.fault[-220:], 200, 683, 14, MISS, width=850, anchor="midleft")

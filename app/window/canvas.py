@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import pygame
 
@@ -66,6 +67,12 @@ class Canvas:
         """Draw a picture at a point, and return its height in points."""
         self.surface.blit(picture, picture.get_rect(**{anchor: self.at(x, y)}))
         return picture.height / self.unit
+
+    def write(
+        self, text: str, x: float, y: float, size: float, colour: RGB = TEXT, anchor: str = "topleft", **style: Any
+    ) -> float:
+        """Draw text at a point, and return its height in points. It may be `bold`, and wrapped to a `width`."""
+        return self.put(self.text(text, size, colour, **style), x, y, anchor)
 
     def plate(self, box: Box, colour: RGB = WHITE, radius: float = 10) -> None:
         area = self.rect(box)

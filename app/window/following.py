@@ -9,7 +9,7 @@ from pygame_gui.elements import UIButton
 
 from ...game.acts import Act, has_kind
 from ...game.arrays.geometry import to_pairs
-from ...game.drawing.style import MUTED, PEN, TEXT
+from ...game.drawing.style import MUTED, PEN
 from ...game.english import say
 from ...game.maps import Landmark
 from ...game.parser import understand
@@ -196,14 +196,14 @@ class Following(Screen):
     def draw(self, canvas: Canvas) -> None:
         turns, left = self.session.current.turns, self.left
         self.pad.draw(canvas, self.chosen)
-        canvas.put(canvas.text(self.session.title, 22, TEXT, True), left, 36, "midleft")
+        canvas.write(self.session.title, left, 36, 22, bold=True, anchor="midleft")
         draw_transcript(canvas, (left, 62, COLUMN, 392), turns, self.scrolled)
         hint, colour = BIRD_HINT if self.notes else HINT, MUTED
         if self.noted:
             hint, colour = f"With your next line: {' and '.join(label(act).lower() for act in self.noted)}.", PEN
         elif self.menu:
             hint = "Choose what to say. Hold Shift to save it for your next line, and lose no turn."
-        canvas.put(canvas.text(hint, 14, colour, False, COLUMN), left, 662)
+        canvas.write(hint, left, 662, 14, colour, width=COLUMN)
         if self.notes:
             bird = self.chosen if self.hovered is None else self.hovered
             self.notes.draw(
@@ -215,7 +215,7 @@ class Following(Screen):
     def draw_panel(self, canvas: Canvas, left: float) -> None:
         canvas.card((left, 20, PANEL, 680))
         left, width = left + 16, PANEL - 32
-        canvas.put(canvas.text("What the speaker thinks", 18, TEXT, True), left, 34)
+        canvas.write("What the speaker thinks", left, 34, 18, bold=True)
         top = self.panel.draw_bars(canvas, left, 64, width)
-        canvas.put(canvas.text(self.panel.reason, 15, TEXT, False, width), left, top + 12)
+        canvas.write(self.panel.reason, left, top + 12, 15, width=width)
         self.panel.draw_ink(canvas, self.pad.pair, (left, 366, width, 318))

@@ -58,7 +58,7 @@ class Giving(Screen):
         pair, button = self.session.current.pair, self.window.button
         self.area, self.scale = canvas.fit(pair.size, (20, 20, 492, 680))
         self.clean = draw_page(pair, "giver", self.scale)
-        self.entry = self.window.entry((LEFT, 654, COLUMN, 46), "Type, and press Enter")
+        self.entry = self.window.entry((LEFT, 654, COLUMN, 46), "Type, and press Enter", sticky=True)
         if self.panel_open is not None:
             words = f"{'Hide' if self.panel_open else 'Show'} what it understood (F1)"
             button(words, (PANEL, 606, 280, 42), lambda: self.toggle("panel_open"), pygame.K_F1)
@@ -78,12 +78,8 @@ class Giving(Screen):
             draw_dot(self.page, self.session.line[-1], self.scale, PEN, 1.6)
         for i in self.meant if self.pointed is None else [*self.meant, self.pointed]:
             draw_ring(self.page, self.spots[i], 1.25 * self.session.current.pair.radius, self.scale, HIT, 0.5)
-        if self.unsent:
-            self.entry.unfocus()
-            self.entry.hide()
-        else:
-            self.entry.show()
-            self.entry.focus()
+        self.entry.hide() if self.unsent else self.entry.show()
+        self.entry.unfocus() if self.unsent else self.entry.focus()
 
     def send(self, skip: bool = False) -> None:
         """Send the line, unless more is to be asked about it."""
@@ -124,33 +120,26 @@ class Giving(Screen):
                 )
             self.send()
 
-    def update(self, seconds: float) -> bool:
-        if not (self.entry.is_focused or self.unsent):
-            self.entry.focus()
-        return False
-
     def draw_question(self, canvas: Canvas) -> None:
         which = f" ({len(self.meant) + 1} of {len(self.described)})" * (len(self.described) > 1)
         canvas.plate((LEFT, 560, COLUMN, 140), INK)
-        canvas.put(canvas.text(f"Click the landmark that you meant{which}", 19, WHITE, True), LEFT + 16, 572)
-        canvas.put(canvas.text(f"“{self.unsent[:150]}”", 15, WHITE, False, COLUMN - 32), LEFT + 16, 604)
-        canvas.put(canvas.text("Or use Tab and Enter. Esc skips the asking.", 14, WHITE), LEFT + 16, 674)
+        canvas.write(f"Click the landmark that you meant{which}", LEFT + 16, 572, 19, WHITE, bold=True)
+        canvas.write(f"“{self.unsent[:150]}”", LEFT + 16, 604, 15, WHITE, width=COLUMN - 32)
+        canvas.write("Or use Tab and Enter. Esc skips the asking.", LEFT + 16, 674, 14, WHITE)
 
     def draw(self, canvas: Canvas) -> None:
         turns = self.session.current.turns
         canvas.page(self.page, self.area)
-        canvas.put(canvas.text(self.session.title, 22, TEXT, True), LEFT, 36, "midleft")
+        canvas.write(self.session.title, LEFT, 36, 22, bold=True, anchor="midleft")
         box = LEFT, 62, COLUMN, 486 if self.unsent else 580
         draw_transcript(canvas, box, turns, self.scrolled, partner="follower")
         if self.unsent:
             self.draw_question(canvas)
         elif not turns:
             words = "The follower sees START and its own landmarks, but not the route. Talk it along to STOP."
-            canvas.put(canvas.text(words, 19, MUTED, False, COLUMN - 80), LEFT + 40, 300)
+            canvas.write(words, LEFT + 40, 300, 19, MUTED, width=COLUMN - 80)
         canvas.card((PANEL, 20, 280, 680 if self.panel_open is None else 574))
         heading = "What it understood" if self.panel_open else "Things you can say"
-        top = 48 + canvas.put(canvas.text(heading, 18, TEXT, True), PANEL + 16, 34)
+        top = 48 + canvas.write(heading, PANEL + 16, 34, 18, bold=True)
         for line in self.understood if self.panel_open else EXAMPLES:
-            top += 14 + canvas.put(
-                canvas.text(line, 16, TEXT if self.panel_open else MUTED, False, 248), PANEL + 16, top
-            )
+            top += 14 + canvas.write(line, PANEL + 16, top, 16, TEXT if self.panel_open else MUTED, width=248)

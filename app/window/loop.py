@@ -121,9 +121,9 @@ class Window:
             self.keys.setdefault(key, []).insert(0, button)
         return button
 
-    def entry(self, box: Box, hint: str) -> UITextEntryLine:
-        """Add the screen's text box. While it has the focus, letters and Enter go to it and are no shortcuts."""
-        self.typing = UITextEntryLine(self.canvas.rect(box), self.manager)
+    def entry(self, box: Box, hint: str, sticky: bool = False) -> UITextEntryLine:
+        """Add the screen's text box. With the focus, which a `sticky` one keeps, it takes letters and Enter."""
+        self.typing, self.sticky = UITextEntryLine(self.canvas.rect(box), self.manager), sticky
         self.hint = self.canvas.text(hint, 17, blend(MUTED, WHITE, 0.25))
         self.typing.set_text_length_limit(LONGEST_TYPED)
         return self.typing
@@ -172,6 +172,8 @@ class Window:
         for event in events:
             self.dispatch(event)
             self.idle = 0.0
+        if self.typing and self.sticky and self.typing.visible and not self.typing.is_focused:
+            self.typing.focus()
         if self.screen.update(seconds) or self.idle < SETTLE:
             self.manager.update(seconds)
             self.canvas.surface.fill(BACKDROP)

@@ -46,11 +46,11 @@ class FieldNotes:
         caption = "The bird that you point at" if bird else "Point at a bird for a closer look"
         if bird:
             canvas.put(picture_of(bird, canvas.pixels(72)), middle, top + 86, "center")
-        canvas.put(canvas.text(caption, 14, MUTED), middle, top + (177 if bird else 95), "center")
-        top += 210 + canvas.put(canvas.text("Field notes", 18, TEXT, True), left, top + 202)
+        canvas.write(caption, middle, top + (177 if bird else 95), 14, MUTED, anchor="center")
+        top += 210 + canvas.write("Field notes", left, top + 202, 18, bold=True)
         if not self.said:
             words = "Ask what a name means, and the answer is kept here."
-            canvas.put(canvas.text(words, 15, MUTED, False, width), left, top)
+            canvas.write(words, left, top, 15, MUTED, width=width)
         for name in sorted(self.said, key=lambda name: name not in self.named):
             colour = TEXT if name in self.named else MUTED
             notes = (
@@ -58,7 +58,7 @@ class FieldNotes:
             )
             for line in (canvas.text(name.capitalize(), 15, colour, True), *notes):
                 if top + line.height / canvas.unit > bottom - 24:
-                    canvas.put(canvas.text("The rest show when they come up", 13, PEN), middle, bottom, "midbottom")
+                    canvas.write("The rest show when they come up", middle, bottom, 13, PEN, anchor="midbottom")
                     return
                 top += 3 + canvas.put(line, left, top)
             top += 6

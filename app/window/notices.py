@@ -53,7 +53,7 @@ class Notice(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.card((220, self.top, 840, self.height + 112))
-        canvas.put(canvas.text(self.title, 32, TEXT, True), 260, self.top + 28)
+        canvas.write(self.title, 260, self.top + 28, 32, bold=True)
         top = self.top + 92
         for each in self.lines:
             top += 16 + canvas.put(each, 260, top)
@@ -75,7 +75,7 @@ class Waiting(Notice):
     def draw(self, canvas: Canvas) -> None:
         if self.waited > 0.6:
             super().draw(canvas)
-            canvas.put(canvas.text(f"{self.waited:.0f} s", 22, MUTED), 1020, self.top + 36, "topright")
+            canvas.write(f"{self.waited:.0f} s", 1020, self.top + 36, 22, MUTED, anchor="topright")
 
 
 class Naming(Screen):
@@ -87,25 +87,19 @@ class Naming(Screen):
 
     def build(self, canvas: Canvas) -> None:
         self.picture = sprite(self.shown, canvas.pixels(100))
-        self.entry = self.window.entry((440, 540, 400, 48), "Type, and press Enter")
-        self.entry.focus()
+        self.window.entry((440, 540, 400, 48), "Type, and press Enter", sticky=True).focus()
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED and event.text.strip():
             self.then(event.text.strip())
 
-    def update(self, seconds: float) -> bool:
-        if not self.entry.is_focused:
-            self.entry.focus()
-        return False
-
     def draw(self, canvas: Canvas) -> None:
         canvas.card((340, 80, 600, 550))
-        canvas.put(canvas.text(self.title, 16, MUTED), 640, 112, "center")
-        canvas.put(canvas.text("Name this landmark", 30, TEXT, True), 640, 150, "center")
+        canvas.write(self.title, 640, 112, 16, MUTED, anchor="center")
+        canvas.write("Name this landmark", 640, 150, 30, bold=True, anchor="center")
         canvas.plate((510, 188, 260, 250), PAPER)
         canvas.put(self.picture, 640, 313, "center")
         frame = next(words for attribute, words in FRAMES.items() if attribute in self.shown)
-        canvas.put(canvas.text(f"Say {frame}.", 19), 640, 470, "center")
+        canvas.write(f"Say {frame}.", 640, 470, 19, anchor="center")
         if self.tries:
-            canvas.put(canvas.text(f"Please call it: {name(self.shown)}", 19, MISS, True), 640, 506, "center")
+            canvas.write(f"Please call it: {name(self.shown)}", 640, 506, 19, MISS, bold=True, anchor="center")

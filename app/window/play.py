@@ -30,24 +30,20 @@ class Game:
     def begin(self) -> None:
         self.session = self.new_session()
         self.best: Future[Rating | None] = in_background(lambda: best_before(self.session))
-        self.follow()
+        self.play_map()
 
-    def follow(self) -> None:
+    def play_map(self) -> None:
         screen = Giving if self.role == "giver" else Following
         self.playing = screen(self.window, self.session, self.reveal, self.panel_open)
         self.window.show(self.playing)
 
     def reveal(self) -> None:
         session, self.panel_open = self.session, bool(self.playing.panel_open)
-        self.window.show(
-            Reveal(
-                self.window, session.current, session.line, "Results" if session.finished else "Next map", self.go_on
-            )
-        )
+        self.window.show(Reveal(self.window, session, "Results" if session.finished else "Next map", self.go_on))
 
     def go_on(self) -> None:
         if self.session.finished:
             self.window.show(Ending(self.window, self.session.episode, self.best.result(), self.begin))
         else:
             self.session.next_map()
-            self.follow()
+            self.play_map()

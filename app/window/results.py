@@ -6,13 +6,13 @@ import numpy as np
 import pygame
 
 from ...game.arrays.geometry import to_pairs
-from ...game.arrays.structs import Array
 from ...game.drawing.lines import draw_line
 from ...game.drawing.picture import draw_mark, draw_result
-from ...game.drawing.style import BACKDROP, COLOURS, HIT, MUTED, PEN, RGB, ROUTE, TEXT, WHITE, blend
-from ...game.record import PERSON, Episode, PlayedMap
+from ...game.drawing.style import BACKDROP, COLOURS, HIT, MUTED, PEN, RGB, ROUTE, WHITE, blend
+from ...game.record import PERSON, Episode
 from ...game.settings import ROLES
 from ...lab.play.rating import STARS, Rating
+from ...lab.play.session import Session
 from ...lab.review.explain import lessons
 from .beliefs import BeliefPanel
 from .canvas import Canvas
@@ -32,10 +32,11 @@ def draw_stars(canvas: Canvas, x: float, y: float, size: float, earned: int) -> 
 class Reveal(Screen):
     """Both maps, with both routes."""
 
-    def __init__(self, window: Window, played: PlayedMap, line: Array, onward: str, then: Callable[[], None]) -> None:
+    def __init__(self, window: Window, session: Session, onward: str, then: Callable[[], None]) -> None:
         super().__init__(window)
-        assert played.score is not None
-        self.pair, self.score, self.line, self.onward, self.then = played.pair, played.score, line.copy(), onward, then
+        assert session.score
+        self.pair, self.score, self.line = session.current.pair, session.score, session.line.copy()
+        self.onward, self.then = onward, then
 
     def build(self, canvas: Canvas) -> None:
         places = [canvas.fit(self.pair.size, (20 + 484 * i, 52, 468, 648)) for i in range(2)]
@@ -48,24 +49,21 @@ class Reveal(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         for i, title in enumerate(("The giver’s map", "The follower’s map")):
-            canvas.put(canvas.text(title, 20, TEXT, True), 254 + 484 * i, 30, "center")
+            canvas.write(title, 254 + 484 * i, 30, 20, bold=True, anchor="center")
             canvas.page(*self.pages[i])
         canvas.card((990, 52, 270, 648))
         score, rating = self.score, Rating.of([self.score])
         draw_stars(canvas, 1125, 108, 30, rating.stars)
         for i, needed in enumerate(STARS):
-            canvas.put(canvas.text(f"{needed:.0%}", 13, MUTED), 1059 + 66 * i, 150, "center")
-        canvas.put(canvas.text(f"{score.hit} of {score.legs}", 46, TEXT, True), 1125, 200, "center")
-        canvas.put(canvas.text("legs hit", 18, MUTED), 1125, 240, "center")
-        facts = {"Giver’s words": score.words, "Extra turns": max(0, score.turns - score.legs)}
-        rows = facts | {
-            "Lost to extra line": f"{score.surplus:.1f} legs",
-            "Cost a leg": f"{score.cost / score.legs:.2f}",
-        }
+            canvas.write(f"{needed:.0%}", 1059 + 66 * i, 150, 13, MUTED, anchor="center")
+        canvas.write(f"{score.hit} of {score.legs}", 1125, 200, 46, bold=True, anchor="center")
+        canvas.write("legs hit", 1125, 240, 18, MUTED, anchor="center")
+        rows: dict[str, object] = {"Giver’s words": score.words, "Extra turns": max(0, score.turns - score.legs)}
+        rows |= {"Lost to extra line": f"{score.surplus:.1f} legs", "Cost a leg": f"{score.cost / score.legs:.2f}"}
         for i, (name, value) in enumerate(rows.items()):
-            canvas.put(canvas.text(name, 16, MUTED), 1012, 290 + 30 * i)
-            canvas.put(canvas.text(str(value), 16, TEXT, True), 1238, 290 + 30 * i, "topright")
-        canvas.put(canvas.text("Words, extra turns and misses all cost.", 13, MUTED), 1012, 408)
+            canvas.write(name, 1012, 290 + 30 * i, 16, MUTED)
+            canvas.write(str(value), 1238, 290 + 30 * i, 16, bold=True, anchor="topright")
+        canvas.write("Words, extra turns and misses all cost.", 1012, 408, 13, MUTED)
         scale = 10 * canvas.unit
         for i, name in enumerate(("The route", "The line drawn", "A leg hit", "A leg missed")):
             at = complex(*canvas.at(1030, 464 + 34 * i)) / scale
@@ -73,7 +71,7 @@ class Reveal(Screen):
                 draw_line(canvas.surface, at + np.array([-1.5, 1.5]), scale, (ROUTE, PEN)[i])
             else:
                 draw_mark(canvas.surface, at, scale, missed=i == 3)
-            canvas.put(canvas.text(name, 16), 1062, 464 + 34 * i, "midleft")
+            canvas.write(name, 1062, 464 + 34 * i, 16, anchor="midleft")
 
 
 class Ending(Screen):
@@ -98,14 +96,14 @@ class Ending(Screen):
         rating, (words, colour) = self.rating, self.record_line()
         canvas.card((180, 90, 450, 500))
         draw_stars(canvas, 405, 200, 50, rating.stars)
-        canvas.put(canvas.text(f"{rating.hit} of {rating.legs}", 72, TEXT, True), 405, 320, "center")
+        canvas.write(f"{rating.hit} of {rating.legs}", 405, 320, 72, bold=True, anchor="center")
         lost = f", less {rating.surplus:.0f} for extra line" if rating.surplus > 0.5 else ""
-        canvas.put(canvas.text(f"legs hit{lost}", 22, MUTED), 405, 380, "center")
-        canvas.put(canvas.text(words, 17, colour, colour == HIT), 405, 470, "center")
-        canvas.put(canvas.text("The game is saved: watch it with maptask replay.", 14, MUTED), 405, 556, "center")
+        canvas.write(f"legs hit{lost}", 405, 380, 22, MUTED, anchor="center")
+        canvas.write(words, 405, 470, 17, colour, bold=colour == HIT, anchor="center")
+        canvas.write("The game is saved: watch it with maptask replay.", 405, 556, 14, MUTED, anchor="center")
         canvas.card((650, 90, 450, 500))
         title = "How you described" if self.episode.header.speaker == PERSON else "What the speaker learned about you"
-        canvas.put(canvas.text(title, 22, TEXT, True), 680, 118)
+        canvas.write(title, 680, 118, 22, bold=True)
         top = self.panel.draw_bars(canvas, 680, 166, 390) + 20 if self.panel.beliefs else 170
         for lesson in self.lessons:
-            top += 10 + canvas.put(canvas.text(lesson, 17, TEXT, False, 390), 680, top)
+            top += 10 + canvas.write(lesson, 680, top, 17, width=390)

@@ -19,6 +19,7 @@ from .transcript import draw_transcript
 
 KEPT, PIXELS = 64, 60_000_000  # maps that stay ready to be shown, and the most pixels in their pages
 LEFT, COLUMN = 844, 416
+PACE = {"giver": 1.8, "follower": 0.9}  # seconds for which a turn stays when playing
 
 
 class Review:
@@ -63,17 +64,12 @@ class Review:
         self.played, self.moment = self.episode.maps[self.index], self.story(self.index).at(count)
         self.turns, self.pages = self.played.turns[:count], []
         self.score = self.played.score if count == len(self.played.turns) else None
+        self.pause = 3.0 if self.score else PACE[self.turns[-1].role] if self.turns else 1.0
         pair, moment = self.played.pair, self.moment
-        rings = (
-            [(i, HIT) for i in moment.meant],
-            [
-                *((i, COLOURS["orange"]) for i, _ in moment.candidates),
-                *((i, MISS if moment.trouble == "mistake" else HIT) for i in moment.took),
-            ],
-        )
-        for (clean, area, scale), landmarks, ringed in zip(
-            self.clean(self.index), (pair.giver, pair.follower), rings, strict=True
-        ):
+        weighed = [(i, COLOURS["orange"]) for i, _ in moment.candidates]
+        took = [(i, MISS if moment.trouble == "mistake" else HIT) for i in moment.took]
+        rings = (pair.giver, [(i, HIT) for i in moment.meant]), (pair.follower, weighed + took)
+        for (clean, area, scale), (landmarks, ringed) in zip(self.clean(self.index), rings, strict=True):
             self.pages.append((page := clean.copy(), area, scale))
             draw_line(page, moment.line, scale, PEN, 0.36)
             draw_dot(page, moment.line[-1], scale, PEN, 1.4)
@@ -90,38 +86,34 @@ class Review:
             over = pygame.Vector2(across, max(16 * canvas.unit / scale, down - 1.3 * pair.radius))
             x, y = canvas.locate(over * scale + area.topleft)
             canvas.plate((x - 19, y - 15, 38, 17), WHITE, 8)
-            canvas.put(canvas.text(f"{chance:.0%}", 12, TEXT, True), x, y - 7, "center")
+            canvas.write(f"{chance:.0%}", x, y - 7, 12, bold=True, anchor="center")
 
     def draw_notes(self, canvas: Canvas, top: float, bottom: float) -> None:
         canvas.surface.set_clip(canvas.rect((LEFT, top, COLUMN, bottom - top)))
         for heading, words in self.moment.notes:
             wrong = heading == "Took" and self.moment.trouble == "mistake"
-            canvas.put(canvas.text(heading, 14, MUTED), LEFT + 14, top)
-            top += 4 + canvas.put(canvas.text(words, 14, MISS if wrong else TEXT, wrong, COLUMN - 96), LEFT + 82, top)
+            canvas.write(heading, LEFT + 14, top, 14, MUTED)
+            top += 4 + canvas.write(words, LEFT + 82, top, 14, MISS if wrong else TEXT, bold=wrong, width=COLUMN - 96)
         canvas.surface.set_clip(None)
 
     def draw(self, canvas: Canvas) -> None:
         header, played = self.episode.header, self.played
         for i, (role, player) in enumerate(zip(ROLES, (header.speaker, header.follower), strict=True)):
-            canvas.put(canvas.text(f"{role.title()}: {player[:30]}", 20, TEXT, True), 220 + 410 * i, 32, "center")
+            canvas.write(f"{role.title()}: {player[:30]}", 220 + 410 * i, 32, 20, bold=True, anchor="center")
             canvas.page(*self.pages[i][:2])
         self.draw_chances(canvas)
-        canvas.put(
-            canvas.text(f"Map {self.index + 1} of {len(self.episode.maps)}", 20, TEXT, True), LEFT, 32, "midleft"
-        )
+        canvas.write(f"Map {self.index + 1} of {len(self.episode.maps)}", LEFT, 32, 20, bold=True, anchor="midleft")
         where = f"turn {len(self.turns)} of {len(played.turns)}" + ("" if played.score else ", unfinished")
         where = f"{self.score.hit} of {self.score.legs} legs hit" if self.score else where
-        canvas.put(canvas.text(where, 16, MUTED), 1260, 33, "midright")
+        canvas.write(where, 1260, 33, 16, MUTED, anchor="midright")
         split = 464 if self.panel.beliefs else 610
         draw_transcript(canvas, (LEFT, 56, COLUMN, split - 296), self.turns, size=16)
         canvas.card((LEFT, split - 230, COLUMN, 230 - 10 * bool(self.panel.beliefs)))
         self.draw_notes(canvas, split - 220, split - 12)
         if not self.turns:
-            canvas.put(
-                canvas.text("Space plays, and the arrow keys step.", 16, MUTED), LEFT + COLUMN / 2, 140, "center"
-            )
+            canvas.write("Space plays, and the arrow keys step.", LEFT + COLUMN / 2, 140, 16, MUTED, anchor="center")
             words = "What each player made of a turn will show here."
-            canvas.put(canvas.text(words, 14, MUTED), LEFT + COLUMN / 2, split - 120, "center")
+            canvas.write(words, LEFT + COLUMN / 2, split - 120, 14, MUTED, anchor="center")
         if self.panel.beliefs:
             canvas.card((LEFT, split, COLUMN, 146))
             self.panel.draw_bars(canvas, LEFT + 14, split + 6, COLUMN - (150 if self.panel.ink else 28), row=16.5)

@@ -9,7 +9,7 @@ import pygame
 from ...game.drawing.lines import draw_dot, draw_line
 from ...game.drawing.plumage import resident_sprite
 from ...game.drawing.sprites import sprite
-from ...game.drawing.style import INK, MUTED, PEN, TEXT, WHITE
+from ...game.drawing.style import INK, MUTED, PEN, WHITE
 from ...game.lexicon import Attributes
 from .canvas import Canvas
 from .loop import Screen, Window
@@ -82,14 +82,14 @@ class Start(Screen):
         return self.waited % 0.5 < seconds
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.put(canvas.text("The Map Task", 60, TEXT, True), 640, 92, "center")
+        canvas.write("The Map Task", 640, 92, 60, bold=True, anchor="center")
         canvas.put(self.banner, 640, 250, "center")
         for i, (title, words) in enumerate(self.steps):
             left = 160 + 330 * i
             canvas.card((left, 380, 300, 176))
             canvas.plate((left + 20, 398, 30, 30), INK, 15)
-            canvas.put(canvas.text(str(i + 1), 17, WHITE, True), left + 35, 413, "center")
-            canvas.put(canvas.text(title, 22, TEXT, True), left + 62, 413, "midleft")
-            canvas.put(canvas.text(words, 17, TEXT, False, 262), left + 20, 442)
+            canvas.write(str(i + 1), left + 35, 413, 17, WHITE, bold=True, anchor="center")
+            canvas.write(title, left + 62, 413, 22, bold=True, anchor="midleft")
+            canvas.write(words, left + 20, 442, 17, width=262)
         if not self.ready.done() and (self.eager or self.waited > PATIENCE):
-            canvas.put(canvas.text(f"Getting ready. {COMPILING} {self.waited:.0f} s", 16, MUTED), 640, 674, "center")
+            canvas.write(f"Getting ready. {COMPILING} {self.waited:.0f} s", 640, 674, 16, MUTED, anchor="center")

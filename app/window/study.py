@@ -82,5 +82,5 @@ class Station:
             case steps.Play(session):
                 return Giving(window, session, self.answer, False if design.panels else None, design.ask_meant)
             case steps.Reveal(session):
-                return Reveal(window, session.current, session.line, "Continue", self.answer)
+                return Reveal(window, session, "Continue", self.answer)
         return Notice(window, "Thank you", step.text, Option("Close (Q)", window.quit, pygame.K_q))

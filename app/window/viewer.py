@@ -12,8 +12,6 @@ from .loop import Screen, Window
 from .review import Review
 from .what_if import WhatIf
 
-PACE = {"giver": 1.8, "follower": 0.9}  # seconds for which a turn stays when playing
-
 
 class Viewer(Screen):
     """The replay screen. `leave` goes back to the list of games, if it was opened from there."""
@@ -45,7 +43,7 @@ class Viewer(Screen):
         if position != review.position:
             review.seek(position)
         self.playing, self.notice = self.playing and review.position < review.last, ""
-        self.wait = 3.0 if review.score else PACE[review.turns[-1].role] if review.turns else 0.7
+        self.wait = review.pause
         self.slider.set_current_value(review.position)
         self.play_button.set_text("Pause (Space)" if self.playing else "Play (Space)")
 
@@ -79,12 +77,9 @@ class Viewer(Screen):
 
     def update(self, seconds: float) -> bool:
         # The slider's own click moves it by a notch; a scrubber should jump to the mouse and stay with it.
-        track, mouse, down = (
-            self.slider.rect,
-            self.window.in_pixels(pygame.mouse.get_pos()),
-            pygame.mouse.get_pressed()[0],
-        )
-        self.scrubbing = down and (self.scrubbing or track.inflate(0, track.height / 2).collidepoint(mouse))
+        track, mouse = self.slider.rect, self.window.in_pixels(pygame.mouse.get_pos())
+        on_track = track.inflate(0, track.height / 2).collidepoint(mouse)
+        self.scrubbing = pygame.mouse.get_pressed()[0] and (self.scrubbing or on_track)
         if self.scrubbing:
             share = (mouse[0] - track.left - track.height / 2) / max(1, track.width - track.height)
             self.step(round(share * self.review.last) - self.review.position)
@@ -98,4 +93,4 @@ class Viewer(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         self.review.draw(canvas)
-        canvas.put(canvas.text(self.notice, 15, MUTED), 990, 683, "midleft")
+        canvas.write(self.notice, 990, 683, 15, MUTED, anchor="midleft")

@@ -68,7 +68,7 @@ class WhatIf(Screen):
     def draw_outcome(self, canvas: Canvas, played: PlayedMap, left: float) -> None:
         canvas.card((left, 76, 198, 554))
         score, left, top = played.score, left + 14, 216.0
-        canvas.put(canvas.text(f"{score.hit} of {score.legs}" if score else "Unfinished", 32, TEXT, True), left, 86)
+        canvas.write(f"{score.hit} of {score.legs}" if score else "Unfinished", left, 86, 32, bold=True)
         if score:
             facts = {
                 "legs hit": "",
@@ -77,9 +77,9 @@ class WhatIf(Screen):
                 "Giver’s turns": score.turns,
             }
             for i, (name, value) in enumerate(facts.items()):
-                canvas.put(canvas.text(name, 15, MUTED), left, 126 + 22 * i + 6 * bool(i))
-                canvas.put(canvas.text(str(value), 15, TEXT, True), left + 170, 132 + 22 * i, "topright")
-        top += 26 + canvas.put(canvas.text(f"From turn {self.turn + 1}", 15, TEXT, True), left, top + 20)
+                canvas.write(name, left, 126 + 22 * i + 6 * bool(i), 15, MUTED)
+                canvas.write(str(value), left + 170, 132 + 22 * i, 15, bold=True, anchor="topright")
+        top += 26 + canvas.write(f"From turn {self.turn + 1}", left, top + 20, 15, bold=True)
         for turn in played.turns[self.turn :]:
             words = canvas.text(turn.text, 14, TEXT if turn.role == "giver" else MUTED, False, 172)
             if top + words.height / canvas.unit > 622:
@@ -89,10 +89,10 @@ class WhatIf(Screen):
     def draw(self, canvas: Canvas) -> None:
         changed = f"What if {self.speaker} had gone on" + ("" if self.ink else ", with no ink")
         for i, title in enumerate(("What happened", changed)):
-            canvas.put(canvas.text(title, 20, TEXT, True), 20 + 630 * i, 44, "midleft")
+            canvas.write(title, 20 + 630 * i, 44, 20, bold=True, anchor="midleft")
         for i, (outcome, page) in enumerate(zip(filter(None, (self.was, self.would)), self.pages, strict=False)):
             canvas.page(*page)
             self.draw_outcome(canvas, outcome[0], 430 + 630 * i)
         if not self.would:
             words = self.fault or f"Playing on. {COMPILING}"
-            canvas.put(canvas.text(words, 17, MISS if self.fault else MUTED, False, 500), 700, 340)
+            canvas.write(words, 700, 340, 17, MISS if self.fault else MUTED, width=500)

@@ -100,9 +100,9 @@ def put(row: Array, first: int, values: tuple[float, ...]) -> int:
 
 
 @helper
-def upcoming(records: Array, index: int) -> Any:
+def upcoming(structs: Array, index: int) -> Any:
     """The struct that a loop will reach soon, to prefetch."""
-    return records[min(index + 2, len(records) - 1)]
+    return structs[min(index + 2, len(structs) - 1)]
 
 
 @intrinsic

@@ -57,10 +57,9 @@ class PackedReply(Struct):
     stroke: Stroke
 
 
-WORDS_HEADING, WORDS_SIDE, WORDS_CATEGORY, WORDS_ATTRIBUTE = (
-    WORDS[slot] for slot in ("heading", "side", "category", "attribute")
-)
-WORDS_PLACE, WORDS_RELATION, WORDS_DISTANCE = (WORDS[slot] for slot in ("place", "relation", "distance"))
+WORDS_HEADING, WORDS_SIDE, WORDS_DISTANCE = (WORDS[slot] for slot in ("heading", "side", "distance"))
+WORDS_CATEGORY, WORDS_ATTRIBUTE = WORDS["category"], WORDS["attribute"]
+WORDS_PLACE, WORDS_RELATION = WORDS["place"], WORDS["relation"]
 WORDS_STOP, WORDS_GUESS, WORDS_ASIDE, WORDS_DEFINE = (WORDS[slot] for slot in ("stop", "guess", "aside", "define"))
 
 
@@ -99,12 +98,8 @@ def count_words(act: PackedAct) -> int:
     if act.kind == UNCLEAR and act.value:
         return as_int(act.value)
     words = WORDS_GUESS * (act.kind == GUESS) + WORDS_ASIDE * (act.kind > UNDO) + WORDS_STOP * act.stop
-    words += WORDS_DEFINE * (act.kind == DEFINE)
-    words += (
-        WORDS_HEADING * (act.heading not in (0, ONWARD))
-        + WORDS_SIDE * (act.side > 0)
-        + WORDS_DISTANCE * (act.distance > 0)
-    )
+    words += WORDS_DEFINE * (act.kind == DEFINE) + WORDS_HEADING * (act.heading not in (0, ONWARD))
+    words += WORDS_SIDE * (act.side > 0) + WORDS_DISTANCE * (act.distance > 0)
     for i in range(act.count):
         node = act.nodes[i]
         words += WORDS_CATEGORY + WORDS_PLACE * (node.place > 0) + WORDS_RELATION * (node.relation > 0)

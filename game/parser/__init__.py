@@ -57,11 +57,8 @@ def parse(
 
 def read_move(move: Move, view: View, lexicon: Lexicon) -> Move:
     """Check a player's move and complete it. With no acts, they are read from its text and its stroke."""
-    text, acts, stroke = (
-        None if move.text is None else check_text(move.text),
-        move.acts,
-        read_stroke(move.stroke, view.size),
-    )
+    text = None if move.text is None else check_text(move.text)
+    acts, stroke = move.acts, read_stroke(move.stroke, view.size)
     if stroke and view.role == "giver":
         raise MapTaskError("only the follower draws")
     if not acts and (text is not None or stroke):

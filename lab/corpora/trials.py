@@ -82,11 +82,8 @@ class Stimulus(Keyed):
         spots = np.where(np.isnan(cells), size / 2, cells - 0.5) @ [1, 1j]
         relations = defaultdict[str, Array](lambda: np.zeros((len(ids), len(ids)), bool))
         for name in {name for item in self.objects for name in item.relations}:
-            holds, relation = (
-                np.array([np.isin(ids, item.relations.get(name, [])) for item in self.objects]),
-                named(name),
-            )
-            relations[relation] |= holds
+            holds = np.array([np.isin(ids, item.relations.get(name, [])) for item in self.objects])
+            relations[relation := named(name)] |= holds
             if relation in CONVERSES:
                 relations[CONVERSES[relation]] |= holds.T
         if relations and "next to" not in relations:
