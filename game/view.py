@@ -18,7 +18,7 @@ from .wildlife.species import resident
 
 @dataclass(frozen=True)
 class LegView:
-    """One leg of the route, as the giver sees it. It ends `at` a point of the route."""
+    """One leg of the route, as the giver sees it. `at` is where the route passes its landmarks."""
 
     heading: Heading
     side: Side

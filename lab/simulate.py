@@ -36,9 +36,9 @@ def play(match: Match, tally: Tally) -> Tally:
     games = match.games
     while True:
         match.give()
-        tally.heard(match.turns)
+        tally.count_turn(match.turns)
         if match.answer():
-            tally.ended()
+            tally.count_maps()
             if games.finished.all():
                 return tally
             match.next_map()
@@ -167,7 +167,7 @@ def play_recorded(session: Session) -> Tally:
     tally = Tally(session.games)
     while not session.finished:
         if turn := session.advance():
-            tally.heard(session.match.turns) if turn.role == "giver" else tally.ended()
+            tally.count_turn(session.match.turns) if turn.role == "giver" else tally.count_maps()
         else:
             session.next_map()
     return tally

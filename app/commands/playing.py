@@ -2,6 +2,7 @@
 
 import secrets
 import sys
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -134,11 +135,12 @@ def talk(
     from ..text.pipe import Pipe
     from ..text.terminal import Terminal
 
-    lobby = Lobby(seating, settings)
     front = Pipe() if as_json else Terminal()
-    with progress_bar("Getting ready", 1):
-        lobby.warm_up()
-    converse(lobby.new_session(), lobby.role, front)
+    with redirect_stdout(sys.stderr):  # the front keeps the real one, and what a user's agent prints must not spoil it
+        lobby = Lobby(seating, settings)
+        with progress_bar("Getting ready", 1):
+            lobby.warm_up()
+        converse(lobby.new_session(), lobby.role, front)
     warn(f"recorded in {lobby.records[0]}")
 
 

@@ -134,7 +134,10 @@ def export(
     with progress_bar("Exporting", len(players)) as progress:
         counts = write(players, out, format_, table, warn, progress)
     written = ", ".join(counted(count, name.removesuffix("s")) for name, count in counts.items())
-    print(f"Wrote {written} to {out}. Open {out / 'report.html'}")
+    report = out / "report.html"
+    print(
+        f"Wrote {written} to {out}.", f"Open {report}" if report.exists() else "No landmark is described, so no report."
+    )
 
 
 def fit(

@@ -11,7 +11,8 @@ from ...game.english import name
 from ...game.maps import Landmark, Point
 from ...game.view import View, landmark_dict
 
-COLUMNS, TALL = 72, 2.5  # the most that a drawing takes; a character's height, in widths
+COLUMNS = 72  # the most that a drawing takes
+TALL = 2.5  # a character's height, in widths
 NEARBY = 6  # landmarks
 LETTERS = ["".join(each) for size in (1, 2, 3) for each in product(ascii_lowercase, repeat=size)]
 SIDES = {"left": "left of", "right": "right of"}

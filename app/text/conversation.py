@@ -1,7 +1,6 @@
 """The loop of `maptask talk`: lines of standard input go to a session, and what happens goes to a front."""
 
 import sys
-from contextlib import redirect_stdout
 from typing import Protocol
 
 from ...game.errors import MapTaskError
@@ -34,7 +33,7 @@ class Front(Protocol):
 def next_line() -> str:
     """Raises EOFError at the end of input. A bad line is read to its end before it is refused."""
     limit = MEGABYTES << 20
-    if not (line := sys.stdin.buffer.readline(limit)):
+    if not (line := sys.stdin and sys.stdin.buffer.readline(limit)):
         raise EOFError
     if len(line) == limit:
         while line and not line.endswith(b"\n"):
@@ -47,13 +46,15 @@ def next_line() -> str:
 
 
 def take_move(session: Session, role: Role, front: Front) -> None:
-    """Read lines until one is a move that the session takes."""
+    """Read lines until one is a move that the session takes, or input ends."""
     view = session.view(role)
     front.prompt(view)
     while session.to_move == role:
         try:
             if move := front.read(next_line(), view):
                 session.submit(role, move.text, move.acts, move.stroke)
+        except EOFError:
+            session.stop_map()
         except MapTaskError as error:
             if session.to_move != role:  # the move was taken, so it is the record that could not be written
                 raise
@@ -62,18 +63,14 @@ def take_move(session: Session, role: Role, front: Front) -> None:
 
 def converse(session: Session, role: Role, front: Front) -> None:
     """Play to the end of the episode. If input ends first, so does the map in hand, as it stands."""
-    with redirect_stdout(sys.stderr):  # fronts keep the real one, and what a user's agent prints must not spoil it
-        while True:
-            front.show_map(session.view(role), session.title)
-            try:
-                while session.to_move:
-                    if turn := session.advance():
-                        front.show_turn(turn, session.to_move)
-                    else:
-                        take_move(session, role, front)
-            except EOFError:
-                session.stop_map()
-            front.show_result(session)
-            if session.finished or session.current.stopped:
-                return
-            session.next_map()
+    while True:
+        front.show_map(session.view(role), session.title)
+        while session.to_move:
+            if turn := session.advance():
+                front.show_turn(turn, session.to_move)
+            else:
+                take_move(session, role, front)
+        front.show_result(session)
+        if session.finished or session.current.stopped:
+            return
+        session.next_map()

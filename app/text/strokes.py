@@ -30,9 +30,8 @@ def typed_stroke(words: str, view: View) -> list[Point]:
         along *= view.radius * (1 if dot(point - points[-1], along) >= 0 else -1)
         return [point - LEAD_IN * along, point + RUN_OUT * along]
 
-    for part in filter(
-        None, re.split(r"\s*(?:;|\bthen\b|,(?!\s*\d+(?:\.\d+)?\s*(?:$|[,;]|then)))\s*", words.lower().strip())
-    ):
+    joined = re.sub(rf"(^|[,;]|then|to) *{NUMBER} *, *{NUMBER}", r"\1 \2 \3", words.lower())  # a point's own comma
+    for part in filter(None, map(str.strip, re.split(r"[,;]|\bthen\b", joined))):
         if found := re.fullmatch(r"(above|below|left|right)(?: of)? +([a-z]+)", part):
             side = POINTS[found[1]]
             points += passing(spot(found[2]) + BERTH * view.radius * side, normal(side))
@@ -41,7 +40,7 @@ def typed_stroke(words: str, view: View) -> list[Point]:
             points += passing((one + other) / 2, normal(unit(other - one)))
         elif found := re.fullmatch(rf"(up|down|left|right) +{NUMBER}", re.sub(r"^(\S+) +([a-z]+)$", r"\2 \1", part)):
             points.append(points[-1] + float(found[2]) * POINTS[found[1]])
-        elif found := re.fullmatch(rf"(?:to +)?{NUMBER}(?: *, *| +){NUMBER}", part):
+        elif found := re.fullmatch(rf"(?:to +)?{NUMBER} +{NUMBER}", part):
             points.append(complex(float(found[1]), float(found[2])))
             check_on_page(to_pairs(points[-1:]), view.size)
         else:

@@ -20,7 +20,7 @@ from .ending import settle_ending
 from .phrases import find_phrases, meanings
 from .tokens import VOCABULARY, entries, rewrite, split, tags, tokenise
 
-QUESTIONS: tuple[Kind, ...] = ("which", "which_side", "which_way", "how_far", "again", "check")
+QUESTIONS: tuple[Kind, ...] = ("which", "which_side", "which_way", "how_far", "again", "check", "what_is")
 IDLE = ("unclear", "where", "what", "guess", "retry")  # cues that in overheard speech should not hide what follows
 
 

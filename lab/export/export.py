@@ -38,14 +38,16 @@ def export(
             items |= found.landmarks.keys()
             pairs = dict(list((pairs | found.pairs).items())[:PICTURED])
             lines += [each for each in found.lines if each.item in pairs]
-    if not any("parse" in each.column_names for each in batches["expressions"]):
-        raise MapTaskError("there is nothing to export: no landmark is described in any record that can be read")
+    if not batches["turns"]:
+        raise MapTaskError("there is nothing to export: no record that can be read has a turn in it")
     tables, draft = {name: as_table(each) for name, each in batches.items()}, Path(tempfile.mkdtemp(dir=out.parent))
     try:
         (whole := draft / "export").mkdir()
         for name, table in tables.items():
             write_table(table, whole / f"{name}.{format_}")
-        (whole / "report.html").write_text(render_report(tables["expressions"], tables["maps"], pairs, lines), "utf-8")
+        if "parse" in tables["expressions"].column_names:  # the report is about how landmarks are described
+            report = render_report(tables["expressions"], tables["maps"], pairs, lines)
+            (whole / "report.html").write_text(report, "utf-8")
         if out.is_dir():  # it is empty, but may be the working folder, so it is not replaced
             for part in list(whole.iterdir()):
                 part.rename(out / part.name)

@@ -15,7 +15,7 @@ STARS = (0.5, 0.75, 0.9)  # the share of legs needed for each
 
 @dataclass(frozen=True, order=True)
 class Rating:
-    """How well some maps went. `share` is that of the legs hit, less the price of extra line."""
+    """How well some maps went. `share` is the legs hit, less the `surplus` charged for extra line, over all legs."""
 
     share: float
     hit: int
@@ -33,6 +33,7 @@ class Rating:
 
 
 def kind_of(game: Header) -> tuple[object, ...]:
+    """What two games must share for their ratings to be compared."""
     return game.speaker == PERSON, game.follower == PERSON, game.settings, game.generated
 
 

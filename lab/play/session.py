@@ -124,13 +124,14 @@ class Session:
 
         A move that is out of turn or malformed raises MapTaskError, and changes nothing.
         """
+        view = self.view(role)
         if role != self.to_move:
             raise MapTaskError(f"it is the {self.to_move}'s move" if self.to_move else "this map is over")
         if self.players[role] != PERSON:
             raise MapTaskError(f"the {role} is an agent: call advance() for its move")
         if not all(role == "giver" and each in range(len(self.current.pair.giver)) for each in meant):
             raise MapTaskError("only a giver says what was meant, by the numbers of their own landmarks")
-        return self.take_turn(role, read_move(Move(acts, text, stroke), self.view(role), self.games.lexicon), meant)
+        return self.take_turn(role, read_move(Move(acts, text, stroke), view, self.games.lexicon), meant)
 
     def advance(self) -> TurnEvent | None:
         """Play one turn of an agent's. Returns None, and does nothing, if a person is to move or the map is over."""
@@ -209,9 +210,11 @@ class Session:
             self.log(record.ScoreEvent(time=self.now(), score=self.games.score()))
 
     def mark(self, event: record.Milestone) -> None:
+        """Record that something happened now."""
         self.log(MarkEvent(event=event, time=self.now()))
 
     def log(self, event: record.Event) -> None:
+        """Add an event to the episode, and to its file."""
         self.episode.add(event)  # first, as it refuses an event that would keep the record from opening
         if self.recorder:
             self.recorder.write(event)

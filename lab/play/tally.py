@@ -65,10 +65,10 @@ class Tally:
     def __len__(self) -> int:
         return len(self.results)
 
-    def heard(self, turns: Array) -> None:
+    def count_turn(self, turns: Array) -> None:
         count_mentions(self.games.referees, self.games.givers, turns, self.mentions)
 
-    def ended(self) -> None:
+    def count_maps(self) -> None:
         games = self.games
         loop, crossings = np.empty((2, games.lines.shape[1] + games.givers["route"]["points"].shape[1]), complex)
         note_results(games.referees, games.givers, games.lines, self.results, loop, crossings)

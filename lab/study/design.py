@@ -95,7 +95,7 @@ class Design(BaseModel):
         return self.practice + self.maps
 
     def map_for(self, number: int, position: int) -> tuple[Settings, int]:
-        """The settings and seed of a participant's map. They go in twos, so each order is met in both roles."""
+        """The settings and seed of a participant's map. Participants go in twos, so each order is met in both roles."""
         row, round_ = number // 2 if self.first_role == "alternate" else number, position // len(CONDITIONS)
         cell = (WILLIAMS[position % len(CONDITIONS)] + row) % len(CONDITIONS)
         animate, mixed, orderly = CONDITIONS[cell]

@@ -33,7 +33,8 @@ def readable(paths: list[Path]) -> Iterator[Header]:
 class Study:
     """A study's folder. A new one keeps a copy of the `design`, so that every participant gets the same."""
 
-    def __init__(self, folder: Path, design: Path | None = None, simulated: bool = False) -> None:
+    def __init__(self, folder: Path | str, design: Path | str | None = None, simulated: bool = False) -> None:
+        folder, design = Path(folder), Path(design) if design else None
         self.folder, self.simulated, kept = folder, simulated, folder / DESIGN
         if (folder / DRY).exists() and not simulated:
             raise MapTaskError(f"{folder} holds a dry run: give people a folder of their own")

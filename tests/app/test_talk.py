@@ -92,8 +92,21 @@ def test_a_pipe_is_answered_line_by_line_with_no_display():
     assert [each for each in seen if each != "turn"] == ["map", "score"] * 2 and game.returncode == 0
 
 
+def test_what_a_users_agent_prints_or_raises_is_not_taken_for_the_game(talk, monkeypatch):
+    Path("loud.py").write_text("print('importing')\nclass Loud:\n    def act(self, view):\n        raise EOFError")
+    monkeypatch.syspath_prepend(Path.cwd())
+    assert [each["event"] for each in lines(talk("--json --role giver --follower loud:Loud"))] == ["map", "score"]
+    with pytest.raises(EOFError):
+        talk("--json --speaker loud:Loud")
+
+
+def test_a_game_that_names_no_landmark_exports(talk, run):
+    talk("--json --role giver", "go right", "stop there")
+    assert "4 turns" in run("export records")
+
+
 def test_a_person_draws_by_typing(talk):
-    printed = talk(PLAIN, "/draw nowhere", "/map", "/draw above b", "/draw below a, then 55,20: it's under ink")
+    printed = talk(PLAIN, "/draw nowhere", "/map", "/draw above b", "/draw below a, 50,20, 55,20: it's under ink")
     assert printed.count("a: four bugs (colour under ink), at 40,16") == 2 and "[b]" in printed
     assert "I can't draw 'nowhere'" in printed and "2 of 2 legs hit" in printed and "purple" not in printed
     assert printed.isascii() and [act.kind for act in record().maps[0].turns[-1].acts] == ["okay", "hidden"]

@@ -39,7 +39,7 @@ def test_two_people_play_a_map():
     ("players", "role", "move", "cause"),
     [
         ((PERSON, PERSON), "follower", {"text": "okay"}, "the giver's move"),
-        ((PERSON, PERSON), "referee", {"text": "okay"}, "the giver's move"),
+        ((PERSON, PERSON), "referee", {"text": "okay"}, "unknown role"),
         (("utility", PERSON), "giver", {"text": "go left"}, "is an agent"),
         ((PERSON, "standard"), "giver", {"text": "go left", "stroke": [(9, 9)]}, "only the follower draws"),
         ((PERSON, "standard"), "giver", {"acts": [OKAY]}, "okay"),
