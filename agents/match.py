@@ -69,6 +69,9 @@ class Match:
             if differs:
                 self.speaker.overrule(games.givers, self.speaker_memory, self.turns)
         games.give(self.turns)
+        for game in range(len(games) * (not self.follower.compiled)):
+            text = instead.text if instead else self.speaker.own_words(self.speaker_memory, game)
+            self.follower.hear_words(self.follower_memory, game, text)
 
     def answer(self, instead: Move | None = None) -> int:
         """The follower's turn. Returns the number of maps that it ended, which stay as they are until `next_map`."""

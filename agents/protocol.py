@@ -72,6 +72,9 @@ class Follower(Agent):
     def act(self, views: Array, memory: Memory, replies: Array) -> None:
         """Write the answer to each game's `heard` turn, and any stroke, into `replies`."""
 
+    def hear_words(self, memory: Memory, game: int, text: str | None) -> None:
+        """Take note of the giver's own words for the turn that it is about to answer. Most go by the acts alone."""
+
     def considered(self, memory: Memory, game: int) -> tuple[list[Candidate], tuple[int, ...]] | None:
         """What it weighed for its last answer and what it last drew past, if it can say."""
         return None

@@ -29,7 +29,7 @@ app = App(
 )
 COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Play": (playing.play, playing.talk, playing.replay, playing.map_, playing.profile),
-    "Train": (training.train, training.sweep, training.style, training.guide),
+    "Train": (training.train, training.sweep, training.style, training.guide, training.parser),
     "Study": (studies.study, studies.export, studies.fit),
     "Measure": (research.simulate, research.compare, research.reproduce),
     "Understand": (language.resolve, language.describe, language.follow),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from maptask.agents.dialogue.overhearer.consensus import route_distance
+from maptask.agents.dialogue.consensus import route_distance
 from maptask.game.arrays.geometry import to_points
 from maptask.game.lexicon import IMAP
 from maptask.game.parser import parse

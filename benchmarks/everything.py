@@ -29,7 +29,7 @@ ZOO = """from maptask.envs.zoo import MapTaskAECEnv
 env = MapTaskAECEnv(maps={n}); env.reset(seed=0)
 for agent in env.agent_iter(): env.step(None if env.last()[2] else env.action_space(agent).sample())"""
 PARSE = """from maptask.game.lexicon import IMAP; from maptask.game.parser import parse
-for _ in range({n}): parse('go left under the two red bugs, then round the owl by the church', IMAP, 'giver')"""
+for i in range({n}): parse('go left %d steps, under the two red bugs, then round the owl' % i, IMAP, 'giver')"""
 DATA = os.environ.get("MAPTASK_DATA")
 GRE3D3 = DATA and shlex.quote(str(Path(DATA, "trials/gre3d3.jsonl").resolve()))
 LONG = "reproduce categories", "guide"  # these train for minutes, and are run once

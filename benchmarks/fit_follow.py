@@ -12,7 +12,7 @@ import numpy as np
 from corpora import HELD_OUT
 from joblib import Parallel, delayed
 
-from maptask.agents.dialogue.overhearer.consensus import route_distance
+from maptask.agents.dialogue.consensus import route_distance
 from maptask.agents.dialogue.overhearer.priors import Priors
 from maptask.agents.dialogue.overhearer.trace import gather_clues
 from maptask.game.arrays.geometry import to_points

@@ -17,11 +17,18 @@ from .wildlife.guide import PARTS
 Kind = Literal[
     "instruct", "retry", "add", "guess", "okay", "which", "not_found", "hidden", "differs", "again", "undo",
     "ask", "tell", "yes", "no", "greet", "unclear", "where", "what", "back", "other", "finish",
-    "check", "which_side", "which_way", "how_far", "what_is", "define", "ending",
+    "check", "which_side", "which_way", "how_far", "what_is", "define", "ending", "aside", "warn", "help",
 ]  # fmt: skip
 Diagonal = Literal["upper left", "upper right", "lower left", "lower right"]
-Heading = Literal["up", "down", "left", "right", "onward", Diagonal]
-Side = Literal["above", "below", "left", "right", "between", Diagonal, "around", "past", "until"]
+# A turn may be to the page's left or to the walker's, and "own left" is the walker's.
+Heading = Literal[
+    "up", "down", "left", "right", "onward", Diagonal, "turn left", "turn right", "own left", "own right", "reverse"
+]
+# With "on left", the landmark is on the walker's left.
+Side = Literal[
+    "above", "below", "left", "right", "between", Diagonal, "around", "past", "until",
+    "on left", "on right", "clockwise", "anticlockwise", "through", "toward", "level", "before",
+]  # fmt: skip
 Place = Literal[
     "upper", "lower", "leftmost", "rightmost", "middle", Diagonal,
     "upper middle", "lower middle", "middle left", "middle right", "nearest", "other", "mentioned",
@@ -29,7 +36,7 @@ Place = Literal[
 Distance = Literal["tiny", "short", "medium", "long", "halfway"]
 Relation = Literal["next to", "above", "below", "left", "right", Diagonal, "in front of", "behind"]
 
-EITHER = ("ask", "tell", "yes", "no", "greet", "unclear", "ending")
+EITHER = ("ask", "tell", "yes", "no", "greet", "unclear", "ending", "aside", "warn", "help")
 KINDS: dict[Role, tuple[str, ...]] = {
     "giver": ("instruct", "retry", "add", "guess", "where", "what", "back", "other", "finish", "define", *EITHER),
     "follower": (*get_args(Kind)[4:11], "check", "which_side", "which_way", "how_far", "what_is", *EITHER),
@@ -41,7 +48,7 @@ FIELDS: dict[str, tuple[set[str], set[str]]] = {
     **dict.fromkeys(("ask", "check"), ({"landmarks"}, set())),
     "add": (set(), STEP),
     "tell": ({"landmarks"}, {"side"}),
-    "not_found": (set(), {"landmarks"}),
+    **dict.fromkeys(("not_found", "warn"), (set(), {"landmarks"})),
     "finish": ({"stop"}, set()),
     "what_is": (set(), {"species", "part"}),
     "define": ({"species"}, {"part"}),
@@ -124,7 +131,7 @@ class Act(BaseModel):
     @property
     def is_about_map(self) -> bool:
         """True if it asks or tells what is on a map, and not where to go."""
-        return self.kind in ("ask", "tell")
+        return self.kind in ("ask", "tell", "warn")
 
     @model_validator(mode="after")
     def makes_sense(self) -> Self:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from .acts import Act, Description, has_kind
+from .acts import POINTS, Act, Description, has_kind
 from .lexicon import CATEGORIES, DATA, PAGE, START, THING, Value, plural
 from .wildlife.guide import definitions, with_article
 
@@ -78,7 +78,7 @@ class Wording:
     def template_for(self, act: Act, opening: bool) -> str:
         if act.is_step and not act.side:
             return "walk_instead" if act.kind == "retry" else "walk"
-        if act.kind == "instruct" and (act.distance or act.side in ("around", "past", "until")):
+        if act.kind == "instruct" and (act.distance or act.side not in (*POINTS, "between")):
             return "reach"
         if act.kind == "instruct" and (opening or (self.streak >= STRIDE and self.chance.random() < 0.7)):
             return "first" if opening else "brief"
@@ -96,7 +96,8 @@ class Wording:
         if pair and landmarks[0] == landmarks[1]:
             landmarks[1] = landmarks[1].replace("the ", "the other ", 1)
         text = self.chance.choice(TEMPLATES[self.template_for(act, opening)]).format(
-            landmarks=" and ".join(landmarks) or ("them" if act.side == "between" else "it") * bool(act.side),
+            landmarks=" and ".join(landmarks)
+            or ("them" if act.side == "between" else "it" if act.side else "that" * (act.kind == "warn")),
             species=act.species and (f"the {act.species}" if act.part else with_article(act.species)),
             definition=act.kind == "define" and definitions()[str(act.species), act.part],
             **{slot: self.phrase(slot, getattr(act, slot)) for slot in ("heading", "side", "distance")},

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 # What to hand to pip for each library that may be absent.
-OPTIONAL = dict.fromkeys(("torch", "stable_baselines3", "tensorboard", "sacrebleu"), ".[train]")
+OPTIONAL = dict.fromkeys(("torch", "stable_baselines3", "tensorboard", "sacrebleu", "huggingface_hub"), ".[train]")
 OPTIONAL |= {"ray": ".[ray]", "pettingzoo": "."}
 
 

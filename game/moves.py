@@ -27,6 +27,7 @@ class Move:
     acts: Sequence[Act] = ()
     text: str | None = None
     stroke: Sequence[Point] = ()
+    kept: int | None = None  # the points of the line that stay, if a follower rubs out the rest before its stroke
     words: int | None = None  # what a giver's turn costs if it could not be read; the game fills it in
 
 
@@ -39,8 +40,8 @@ def check_text(text: object) -> str:
 
 
 def unread_words(acts: Sequence[Act], text: str | None) -> int | None:
-    """The number of words in a turn that could not be read. Any other turn's are counted from its acts."""
-    unread = text is not None and list(acts) == [Act(kind="unclear")]
+    """The words in a turn that could not be read, or is only chatter. Any other turn's are counted from its acts."""
+    unread = text is not None and [act.kind for act in acts] in (["unclear"], ["aside"])
     return min(max(1, len(str(text).split())), LONGEST_LINE) if unread else None
 
 
@@ -73,6 +74,7 @@ def pack_reply(move: Move, lexicon: Lexicon, reply: PackedReply) -> None:
     check_turn(move.acts, "follower")
     pack(move.acts, lexicon, reply["turn"])
     reply["stroke"]["count"], reply["stroke"]["points"][: len(move.stroke)] = len(move.stroke), to_points(move.stroke)
+    reply["kept"] = move.kept or 0
 
 
 def stroke_in(reply: PackedReply) -> Array:
@@ -81,4 +83,6 @@ def stroke_in(reply: PackedReply) -> Array:
 
 def unpack_reply(reply: PackedReply, lexicon: Lexicon) -> Move:
     """Read a follower's move from the rules' arrays. The stroke is rounded as the rules round it."""
-    return Move(unpack(reply["turn"], lexicon), stroke=to_pairs(stroke_in(reply).round(2)))
+    return Move(
+        unpack(reply["turn"], lexicon), stroke=to_pairs(stroke_in(reply).round(2)), kept=int(reply["kept"]) or None
+    )

@@ -108,6 +108,9 @@ class TurnEvent(Entry):
     text: str
     words: int | None = Field(default=None, ge=1, le=2**14)  # what a giver's turn cost, if it could not be read
     stroke: list[Point] = Field(default=[], max_length=MAX_STROKE)
+    kept: int | None = Field(
+        default=None, ge=1, lt=2**31
+    )  # the points of the line that stayed, if some were rubbed out
     meant: Indices | None = None  # by each description in the turn's instructions, where an agent or a click says so
     candidates: list[Candidate] | None = None  # that an agent follower weighed
     took: Indices | None = None  # and those that it drew past
@@ -120,7 +123,7 @@ class TurnEvent(Entry):
 
     @property
     def move(self) -> Move:
-        return Move(self.acts, self.text, self.stroke, self.words)
+        return Move(self.acts, self.text, self.stroke, self.kept, self.words)
 
 
 class ScoreEvent(Entry):

@@ -51,14 +51,14 @@ def open_maps(referees: Array, givers: Array, followers: Array, lines: Array) ->
             reset_view(follower, referee, FOLLOWER)
             referee.due = referee.over = referee.stopping = False
             referee.words = referee.turns = 0
-            referee.cost, follower.step = 0.0, 0
+            referee.cost = 0.0
             lines[i, 0].at, lines[i, 0].stroke, lines[i, 0].blanks = follower.start, 0, 0
             wipe(referee, follower)
 
 
 @helper
 def wipe(referee: Referee, follower: FollowerView) -> None:
-    referee.marks, referee.drawn, follower.pen = 1, 0.0, follower.start
+    referee.marks, follower.marks, referee.drawn, follower.pen = 1, 1, 0.0, follower.start
     for leg in range(len(referee.crossed)):
         referee.crossed[leg] = 0
 
@@ -78,7 +78,7 @@ def trace(referee: Referee, giver: GiverView, follower: FollowerView, line: Arra
         if not apart | (gates.bottom[leg] < top) | (gates.top[leg] > bottom) | referee.crossed[leg]:
             for j in range(first, marks):
                 referee.crossed[leg] |= crosses(line[j - 1].at, line[j].at, giver.legs[leg].hinge, giver.legs[leg].tip)
-    referee.marks, follower.pen = marks, line[marks - 1].at
+    referee.marks, follower.marks, follower.pen = marks, marks, line[marks - 1].at
 
 
 @kernel
@@ -111,11 +111,14 @@ def on_page(value: float, extent: float) -> float:
 
 @helper
 def draw(referee: Referee, giver: GiverView, follower: FollowerView, line: Array, reply: PackedReply) -> None:
-    """Take back the last step if the reply says so, then add its stroke. The line has no gaps."""
-    marks, last = referee.marks, line[referee.marks - 1]
+    """Undo a step or rub out the line's end if the reply says so, then add its stroke. The line has no gaps."""
+    whole, marks, last = referee.marks, referee.marks, line[referee.marks - 1]
     if has_act(reply.turn, UNDO):
         marks, follower.agreed = marks_after_undo(line, marks), max(0, follower.agreed - 1)
         last.blanks = max(0, last.blanks - 1)
+        wipe(referee, follower)
+    if reply.kept:  # like a stroke, this is no act: the giver cannot tell, and it costs nothing
+        marks = min(reply.kept, whole)
         wipe(referee, follower)
     for j in range(reply.stroke.count):
         at, size = reply.stroke.points[j], follower.sheet.size
@@ -125,8 +128,6 @@ def draw(referee: Referee, giver: GiverView, follower: FollowerView, line: Array
     line[marks - 1].blanks += has_act(reply.turn, OKAY) and not reply.stroke.count
     if marks > referee.marks:
         trace(referee, giver, follower, line, marks)
-    before = line[marks_after_undo(line, marks) - 1]
-    follower.step, follower.pen_before, follower.step_before = line[marks - 1].stroke, before.at, before.stroke
 
 
 @kernel

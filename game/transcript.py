@@ -10,8 +10,9 @@ from .files import read_text
 from .lexicon import IMAP
 from .moves import LONGEST_LINE
 from .parser import parse
-from .parser.clues import Transcript
+from .settings import Role
 
+type Transcript = list[tuple[Role, str]]
 MEGABYTES = 1
 STAMP = r"(?:[\[(]?[0-9][0-9:.,\s-]*[\])]?\s*)?"  # a time or a number, before or after the role
 NAME = r"(?:\([^)]{1,40}\)\s*)?"

@@ -13,7 +13,7 @@ from ...game.arrays.turns import DEFINE, GUESS, MAX_ACTS
 from ...game.lexicon import IMAP, SLOTS, Lexicon
 from ..protocol import Follower, FollowerWrapper, Memory
 from ..reference.meaning import TRUE_ENOUGH, Scene
-from ..reference.resolver import perceive
+from ..reference.resolver import LOG_MISMATCH, perceive
 
 QUESTIONS = "ask", "tell", "where", "what", "greet", "ending"
 
@@ -28,15 +28,16 @@ def see(views: Array, minds: Array) -> None:
 
 
 def look_for(description: Description, scene: Scene, pen: complex) -> list[Act]:
-    """Say whether there is such a landmark. If there is, "it" and "them" now mean that one."""
+    """Say whether there is such a landmark. One that differs in a feature is told with no yes. "It" then means it."""
     fits = scene.weigh(description)
     best = int((fits - np.abs(scene.spots - pen) / scene.spacing / 4).argmax())
-    if fits[best] < TRUE_ENOUGH:
+    nouns = {name: value for name, value in description.attributes.items() if name in ("category", "kind")}
+    if fits[best] < TRUE_ENOUGH and (fits[best] < LOG_MISMATCH or scene.weigh(Description(attributes=nouns))[best] < 0):
         return [Act(kind="not_found")]
     scene.mentioned = (best,)
     seen, own = scene.objects[best], Act(kind="tell", landmarks=(scene.identify(best),))
     hidden = [Act(kind="hidden", attribute=name) for name in description.attributes if seen.get(name, "") is None]
-    return [own, *hidden] if hidden else [Act(kind="yes"), own]
+    return [own, *hidden] if hidden or fits[best] < TRUE_ENOUGH else [Act(kind="yes"), own]
 
 
 def answer_question(act: Act, scene: Scene, pen: complex) -> list[Act]:

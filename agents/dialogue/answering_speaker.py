@@ -14,7 +14,7 @@ from ..protocol import Memory, Speaker
 from ..reference.meaning import TRUE_ENOUGH, Scene
 from ..speakers.planner import Planner
 
-ASIDES = ("ask", "tell", "yes", "greet", "unclear", "check", "which_side", "which_way", "how_far", "ending")
+ASIDES = ("ask", "tell", "yes", "greet", "unclear", "check", "which_side", "which_way", "how_far", "ending", "help")
 
 
 @dataclass(frozen=True)
@@ -81,4 +81,4 @@ class AnsweringSpeaker(Speaker):
             start = view["legs"][plan["leg"] - 1]["at"] if plan["leg"] else view["start"]
             distance = nearest_distance(abs(leg["at"] - start))
             return Act(kind="add", heading=pending.heading, distance=distance if act.kind == "how_far" else None)
-        return Act(kind="greet" if act.kind == "greet" else "unclear")
+        return Act(kind="greet" if act.kind == "greet" else "help" if act.kind == "help" else "unclear")

@@ -115,9 +115,11 @@ class Scene:
         neighbour = Description(attributes=self.seen(int(np.abs(self.offsets[index]).argmin())))
         return Description(attributes=self.seen(index), relation="next to", relatum=neighbour)
 
-    def identify(self, index: int, rivals: Sequence[int] = ()) -> Description:
-        """Describe an object by all that shows; and by its place or its neighbour, if a rival looks the same."""
+    def identify(self, index: int, rivals: Sequence[int] = (), anew: Description | None = None) -> Description:
+        """Describe an object by all that shows; and by its place or its neighbour, if a rival looks the same, or if
+        that is all that the description which it is to put `anew` says."""
         twins = [rival for rival in rivals if rival != index and self.seen(rival) == self.seen(index)]
         if twins and abs(away := self.offsets[index, twins[0]]) < NEAR:
             return Description(attributes=self.seen(index), place=NAMES["place"][bearing(away)])
-        return self.by_neighbour(index) if twins else Description(attributes=self.seen(index))
+        echo = anew and self.seen(index).items() <= anew.attributes.items()
+        return self.by_neighbour(index) if twins or echo else Description(attributes=self.seen(index))

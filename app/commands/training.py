@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
 from ...game.errors import MapTaskError, blaming, unknown
 from ...game.files import unused, write_new
@@ -159,3 +159,26 @@ def guide(*, out: Path, seed: Annotated[SeedOption, Parameter(help="For the pict
         training, _ = corpus.generate(seed, progress=lambda share: progress(0.1 * share)).split()
         wildlife.write_guide(experiment.train_pair(training, seed, progress=lambda share: progress(0.9 * share)), out)
     print(f"Wrote the descriptions and the interpreter's verdicts to {out}")
+
+
+def parser(
+    *,
+    out: Path,
+    steps: Annotated[int, Parameter(validator=validators.Number(gt=0))] = 4000,
+    seed: Annotated[SeedOption, Parameter(help="For the lines and the weights.")] = 0,
+) -> None:
+    """Train the tagger with which typed English is read. It downloads a pretrained encoder.
+
+    Parameters
+    ----------
+    out
+        A new folder. The game reads its one file from game/parser in the package.
+    steps
+        Of about 45 lines each. The default takes about 20 minutes on one core.
+    """
+    from ...lab.parsing.train import train_tagger
+
+    unused(out)
+    with progress_bar("Training", steps) as progress:
+        right = train_tagger(out, steps, seed, progress)
+    print(f"Wrote the tagger to {out}. It labels {right:.1%} of the words rightly in lines that were held out.")

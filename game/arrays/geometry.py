@@ -9,7 +9,7 @@ from .structs import Array
 
 # Headings, sides and places share these codes; 0 is "not said". 6 to 9 are diagonals, and the rest point nowhere.
 UP, DOWN, LEFT, RIGHT, BETWEEN = range(1, 6)
-COMPASS = np.array([0, -1j, 1j, -1, 1, 0, *np.array([-1 - 1j, 1 - 1j, -1 + 1j, 1 + 1j]) / math.sqrt(2), *[0] * 8])
+COMPASS = np.array([0, -1j, 1j, -1, 1, 0, *np.array([-1 - 1j, 1 - 1j, -1 + 1j, 1 + 1j]) / math.sqrt(2), *[0] * 16])
 
 
 @helper

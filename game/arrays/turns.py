@@ -14,7 +14,7 @@ MAX_NODES = 2 * (1 + MAX_RELATA)
 
 # The giver's acts, then the follower's. `acts.py` says what each means.
 INSTRUCT, RETRY, ADD, GUESS, OKAY, WHICH, NOT_FOUND, UNSEEN, DIFFERS, AGAIN, UNDO = range(1, 12)  # and more, for people
-UNCLEAR = 17  # its `value`, if it has one, is the number of words that could not be read
+UNCLEAR, ASIDE = 17, 30  # in these, any `value` is the number of words that were typed
 WHAT_IS, DEFINE = 27, 28  # in these, `value` is the species and `attribute` is the part
 NEXT_TO, ONWARD = 1, 5  # a relation, and the heading of an instruction that gives none
 DISTANCES = np.array([0, 4.0, 8.0, 13.0, 20.0, 30.0])  # units, for each word of distance; the last is "halfway"
@@ -54,6 +54,7 @@ class Stroke(Struct):
 
 class PackedReply(Struct):
     turn: PackedTurn
+    kept: int  # the points of the line that stay, or 0 for all
     stroke: Stroke
 
 
@@ -95,7 +96,7 @@ def copy_turn(target: PackedTurn, source: PackedTurn) -> None:
 
 @helper
 def count_words(act: PackedAct) -> int:
-    if act.kind == UNCLEAR and act.value:
+    if act.kind in (UNCLEAR, ASIDE) and act.value:
         return as_int(act.value)
     words = WORDS_GUESS * (act.kind == GUESS) + WORDS_ASIDE * (act.kind > UNDO) + WORDS_STOP * act.stop
     words += WORDS_DEFINE * (act.kind == DEFINE) + WORDS_HEADING * (act.heading not in (0, ONWARD))

@@ -86,9 +86,7 @@ class GiverView(RoleView):
 
 class FollowerView(RoleView):
     pen: complex
-    step: int  # the turn that drew the last stroke, or 0
-    pen_before: complex  # these two are what an undo would leave
-    step_before: int
+    marks: int  # points in its line
     heard: PackedTurn
     sheet: Sheet
 

@@ -1,27 +1,59 @@
-"""English into acts, for either role. The rest of the project uses this file, `reference.py` and `clues.py`.
+"""English into acts, for either role.
 
-Inside, a line goes through `tokens.py`, `phrases.py`, `steps.py` and `clauses.py`, in that order.
+A line is cut into `words.py`, whose spans `tagger.py` finds and labels. `reference.py` reads each landmark's span, and
+`clues.py` and `replies.py` put a giver's and a follower's spans together.
 """
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
-from ..acts import Act, Description, Kind, check_turn, has_kind
+from ..acts import Act, Description, check_turn, has_kind
 from ..arrays.turns import MAX_ACTS
 from ..english import word_for
 from ..errors import MapTaskError
-from ..lexicon import BIRD_NAMES, Lexicon, Value
+from ..lexicon import THING, Lexicon, Value
 from ..moves import Move, check_text, read_stroke, unread_words
 from ..settings import Role
 from ..view import View
 from ..wildlife.guide import definitions
-from .clauses import UNCLEAR, clauses, followers_acts, givers_acts, plain, tidy
-from .ending import settle_ending
-from .phrases import find_phrases, meanings
-from .tokens import VOCABULARY, entries, rewrite, split, tags, tokenise
+from .clues import Clue, read_spans, settle
+from .reference import parse_reference
+from .replies import QUESTIONS, among_birds, replies
+from .tagger import Span, tag
+from .words import Term, is_real, look_up, words_of
 
-QUESTIONS: tuple[Kind, ...] = ("which", "which_side", "which_way", "how_far", "again", "check", "what_is")
-IDLE = ("unclear", "where", "what", "guess", "retry")  # cues that in overheard speech should not hide what follows
+UNCLEAR = Act(kind="unclear")
+MOST_WORDS, SPOKEN_WORDS = 150, 40  # in a typed line that can be followed; and in each part of a long spoken turn
+
+
+def spans_of(text: str, lexicon: Lexicon, role: Role, typed: bool = True) -> list[Span] | None:
+    """A line's spans; or None if it is nonsense, another language or too long. Speech yields what it can."""
+    words = words_of(text, lexicon, typed)
+    if not typed:
+        return [span for i in range(0, len(words), SPOKEN_WORDS) for span in tag(words[i : i + SPOKEN_WORDS], role)]
+    code = len(re.findall(r"[<=\\{}|_^$]|(?<!-)>", text)) > 3 + len(words) / 8
+    if code or len(words) > MOST_WORDS or not any(word.isalnum() for word in words):
+        return None
+    spans = tag(words, role)
+    noise = sum(len(span.words) for span in spans if span.label == "noise")
+    foreign = not spans and 2 * sum(word.isalpha() and not (word.isascii() and is_real(word)) for word in words) > len(
+        words
+    )
+    return None if 2 * noise > len(words) or foreign else [span for span in spans if span.label != "noise"]
+
+
+def read_clues(text: str, lexicon: Lexicon, typed: bool = True) -> list[Clue]:
+    """All that a giver's line says. Chatter has no clue in it, and a line that cannot be followed an `unclear` one."""
+    spans = spans_of(text, lexicon, "giver", typed)
+    return [Clue("unclear")] if spans is None else settle(read_spans(spans, lexicon))
+
+
+def every_act(text: str, lexicon: Lexicon, pending: Sequence[Description] = (), typed: bool = True) -> list[Act]:
+    """A giver's acts, however many. A warning's landmark is left out if the line has a step."""
+    clues = read_clues(text, lexicon, typed)
+    left_out = ("from", "warn") if any(clue.is_step for clue in clues) else ("from",)
+    return [clue.act(pending) for clue in clues if clue.kind not in left_out]
 
 
 def parse(
@@ -29,30 +61,23 @@ def parse(
 ) -> list[Act]:
     """A turn's acts. `pending` are the landmarks of the instruction under discussion.
 
-    A `typed` line with too much that is unknown is one `unclear` act. Transcribed speech yields what it can.
+    A `typed` line that cannot be followed is one `unclear` act, and a giver's chatter is an `aside`.
     """
     for species, part in (key for key, sentence in definitions().items() if sentence == text and role == "giver"):
         return [Act(kind="define", species=species, part=part)]
-    tokens = [each for each in tokenise(text, lexicon, role, typed) if typed or each.meaning not in IDLE]
-    acts: list[Act] = []
-    phrases = find_phrases(tokens, lexicon, typed)
-    for cue, words in clauses(phrases if typed else rewrite(phrases, "!(?![mshg])", lambda run: [])):
-        acts += givers_acts(cue, words, pending) if role == "giver" else followers_acts(cue, words)
-    acts = tidy(acts)
-    if not typed:
-        return acts
-    if any(re.search(pattern, text, re.IGNORECASE) for pattern in VOCABULARY["misleading"]):
-        return [UNCLEAR]
-    if role == "giver" and acts and not (acts := settle_ending(acts, text, tokens)):
-        return [UNCLEAR]
-    if has_kind(acts, *QUESTIONS):  # "yes, but which one?" is no acknowledgement
-        acts = [act for act in acts if act.kind != "okay"]
-    if not acts and ("aside" in meanings(tokens, "k") or [each.word for each in tokens] == ["right"]):
-        return [plain("yes" if role == "giver" else "okay")]
-    # An unknown name for a landmark is understood, as one that the listener lacks, if there is a side to it.
-    stray = tags(phrases).count("_") + len(re.findall("(?<![sgk])T_", tags(tokens)))
-    understood = 4 * stray <= len(re.findall("[^_,.?&Ti]", tags(tokens))) and UNCLEAR not in acts
-    return acts if 0 < len(acts) <= MAX_ACTS and understood else [UNCLEAR]
+    if role == "giver":
+        acts = every_act(text, lexicon, pending, typed) or [Act(kind="aside")] * typed
+    else:
+        acts = replies(spans_of(text, lexicon, role, typed) or (), lexicon) or [UNCLEAR] * typed
+    if len(acts) > MAX_ACTS:  # steps matter most, and the last may have the STOP
+        acts = [act for act in acts if act.is_step or act.kind == "ending"] or acts
+    return acts[:-1][: MAX_ACTS - 1] + acts[-1:]
+
+
+def clues_for(acts: Sequence[Act], text: str | None, lexicon: Lexicon) -> list[Clue]:
+    """The clues of a giver's turn: from its text if the acts were read from that, and otherwise from the acts."""
+    typed = text is not None and [act.kind for act in parse(text, lexicon, "giver")] == [act.kind for act in acts]
+    return (read_clues(str(text), lexicon) if typed else []) or [*map(Clue.of, acts)]
 
 
 def read_move(move: Move, view: View, lexicon: Lexicon) -> Move:
@@ -64,55 +89,43 @@ def read_move(move: Move, view: View, lexicon: Lexicon) -> Move:
     if not acts and (text is not None or stroke):
         acts = [UNCLEAR] if text is None else understand(text, view, lexicon)
         if stroke and not has_kind(acts, "okay", "not_found", "ask", "ending", *QUESTIONS):  # to draw is to acknowledge
-            acts = [plain("okay"), *(act for act in acts[: MAX_ACTS - 1] if act != UNCLEAR)]
+            acts = [Act(kind="okay"), *(act for act in acts[: MAX_ACTS - 1] if act != UNCLEAR)]
     check_turn(acts, view.role)
-    return Move(acts, text, stroke, unread_words(acts, text) if view.role == "giver" else None)
+    return Move(acts, text, stroke, words=unread_words(acts, text) if view.role == "giver" else None)
 
 
 def understand(text: str, view: View, lexicon: Lexicon) -> list[Act]:
     """A typed turn's acts, in the light of the dialogue so far."""
     acts = parse(text, lexicon, view.role, view.pending)
     if view.role == "giver" and has_kind(view.heard, "ending") and acts[0].kind == "yes":
-        affirmed = "yes" in meanings(tokenise(text, lexicon, "giver"), "k")  # "ok, next" is no answer to that
-        return acts[1:] or [Act(kind="finish", stop=True) if affirmed else Act(kind="ending")]
+        return acts[1:] or [Act(kind="finish", stop=True)]
     wildlife = view.role == "follower" and any(each.look for each in view.landmarks)
-    return among_birds(acts, text, lexicon) if wildlife else acts
+    return among_birds(acts, words_of(text, lexicon), lexicon) if wildlife else acts
 
 
-def words_used(text: str, lexicon: Lexicon, role: Role) -> dict[Value, str]:
+def words_used(text: str, lexicon: Lexicon) -> dict[Value, str]:
     """The nouns and colours of a text, as its writer has them."""
-    used = {each.meaning: each.word for each in tokenise(text, lexicon, role) if each.tag in "nv" and each.word}
-    return {
-        value: word
-        for (attribute, value), word in used.items()
-        if attribute in ("category", "colour", "kind") and word != word_for(attribute, value)
-    }
-
-
-def among_birds(acts: list[Act], text: str, lexicon: Lexicon) -> list[Act]:
-    """A follower's acts in `wildlife`. The speaker cannot judge a bird's looks, so it describes the species instead."""
-    said = dict(meanings(tokenise(text, lexicon, "follower"), "v"))
-    parts = {word.removesuffix("s") for word in split(text)} & {*entries(VOCABULARY["plumage"])}
-    if not (parts or said.keys() & {"colour", "pattern"}):
-        return acts
-    others = [act for act in acts if act.kind not in ("check", "ask", "tell", "differs", "which", "no", "unclear")]
-    return others or [Act(kind="what_is", species=said["kind"] if said.get("kind") in BIRD_NAMES else None)]
+    terms = (term for term in look_up(words_of(text, lexicon), lexicon) if term.part in ("category", "colour", "kind"))
+    return {term.value: term.word for term in terms if term.word != word_for(term.part, term.value)}
 
 
 def parse_correction(text: str, lexicon: Lexicon) -> Description:
     """A researcher's correction of one description. All of it must be understood, or it would lose data."""
-    phrases = find_phrases(tokenise(text, lexicon, "giver"), lexicon)
-    if tags(phrases).strip(".,") != "N" or unknown_words(text, lexicon):
+    said, parts = parse_reference(text, lexicon), [term.part for term in look_up(words_of(text, lexicon), lexicon)]
+    several = "break" in parts[:-1] or (parts and parts[0] == "relation")
+    if "unknown" in parts or several or (said.attributes == {"category": THING} and not said.place):
         raise MapTaskError(
             f"correct_text is one description in the game's words, like 'the two red bugs': not {text[:60]!r}"
         )
-    return meanings(phrases, "N")[0]
-
-
-def has_unknown_noun(text: str, lexicon: Lexicon) -> bool:
-    """True for "the red tractor", which is otherwise read as "the red one"."""
-    return bool(re.search("Tv+_(?![_v]*[n1])", tags(tokenise(text, lexicon, "giver"))))
+    return said.plain()
 
 
 def unknown_words(text: str, lexicon: Lexicon) -> list[str]:
-    return [token.word for token in tokenise(text, lexicon, "giver") if token.tag == "_"]
+    """The words of a line that are no English, or that stand in a description and mean nothing to the vocabulary."""
+    terms = pairwise([Term("break"), *look_up(words_of(text, lexicon), lexicon)])
+    unknown = ((before.part, term.word) for before, term in terms if term.part == "unknown")
+    return [word for before, word in unknown if before in ("article", "colour") or not is_real(word)]
+
+
+def colours_in(text: str, lexicon: Lexicon) -> int:
+    return sum(term.part == "colour" for term in look_up(words_of(text, lexicon), lexicon))

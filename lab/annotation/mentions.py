@@ -16,11 +16,12 @@ from ...agents.reference.resolver import LOG_MISMATCH
 from ...game.acts import NAMES, Act, Description
 from ...game.arrays.geometry import bearing
 from ...game.arrays.structs import Array
+from ...game.arrays.turns import MAX_ACTS
 from ...game.errors import MapTaskError, blaming
 from ...game.grounding import updated
 from ...game.lexicon import OTHER_COLOURS, PAGE, START, THING
 from ...game.maps import MapPair
-from ...game.parser import has_unknown_noun, parse, parse_correction
+from ...game.parser import colours_in, every_act, parse_correction
 from ...game.record import PlayedMap, TurnEvent
 
 # The chance of being that many legs farther on than at the last expression: for a new instruction, and for the rest.
@@ -80,13 +81,16 @@ def asked_about(acts: Sequence[Act]) -> list[Description]:
 
 
 def acts_in(turn: TurnEvent, played: PlayedMap) -> list[Act]:
-    """A turn's acts. Version 1 was parsed without colours such as black and navy, so those lines are read again."""
+    """A turn's acts. A full turn may have had more, and version 1 lacked colours like black: those are read again."""
+    lexicon = played.pair.lexicon
 
     def colours(acts: list[Act]) -> int:
-        return sum("colour" in each.attributes for act in acts for each in act.landmarks)
+        return sum("colour" in each.attributes for act in acts for head in act.landmarks for each in head.chain)
 
-    old = played.version == 1 and not turn.meant
-    return max(turn.acts, parse(turn.text, played.pair.lexicon, "giver"), key=colours) if old else turn.acts
+    if not (turn.meant or unread(turn)) and played.version == 1 and colours_in(turn.text, lexicon) > colours(turn.acts):
+        return max(turn.acts, every_act(turn.text, lexicon), key=colours)
+    full = len(turn.acts) == MAX_ACTS and not turn.meant
+    return max(turn.acts, every_act(turn.text, lexicon), key=len) if full else turn.acts
 
 
 def expressions(played: PlayedMap) -> Iterator[Mention]:
@@ -102,8 +106,7 @@ def expressions(played: PlayedMap) -> Iterator[Mention]:
                     if meant and not act.is_about_map:
                         mention.landmark, mention.source = meant.pop(0), "recorded"
                     elif description.attributes["category"] == THING and not mention.is_pronoun:
-                        # "Go down one" names nothing, and "the red tractor" nothing that we know of.
-                        mention.unmatched = not mention.features or has_unknown_noun(turn.text, played.pair.lexicon)
+                        mention.unmatched = not mention.features  # "go past something" names nothing
                     yield mention
 
 

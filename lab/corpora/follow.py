@@ -7,19 +7,23 @@ from typing import Any, Self
 import numpy as np
 from pydantic import ConfigDict, Field, model_validator
 
+from ...agents.dialogue.habits import Habits
+from ...agents.dialogue.manager import DialogueManager
 from ...agents.dialogue.overhearer.priors import Priors
-from ...agents.dialogue.overhearer.trace import gather_clues, trace
+from ...agents.dialogue.overhearer.sightings import Sighting
+from ...agents.dialogue.overhearer.trace import check_length, gather_clues, trace
+from ...agents.reference.meaning import Scene
 from ...game.acts import Act
 from ...game.arrays.geometry import to_pairs, to_points
 from ...game.arrays.structs import LARGE, Array
-from ...game.arrays.turns import MAX_ACTS, MAX_STROKE
+from ...game.arrays.turns import MAX_ACTS
 from ...game.maps import Extent, Landmark, MapPair, Part, Point, Polygon, check_on_page, fit_radius
-from ...game.moves import unread_words
-from ...game.parser import parse
-from ...game.parser.clues import Clue, Transcript
+from ...game.moves import read_stroke, unread_words
+from ...game.parser import parse, read_clues
 from ...game.record import TRANSCRIPT, Event, Header, MapEvent, PlayedMap, Recorder, ScoreEvent, TurnEvent
 from ...game.rules import TURNS_PER_LEG
 from ...game.settings import Settings
+from ...game.transcript import Transcript
 from ..play.replay import replay
 from ..support.progress import silent
 
@@ -35,27 +39,47 @@ class FollowersMap(Part):
     start: Point
     follower: list[Landmark] = Field(min_length=1, max_length=LARGE.landmarks)
     ink: list[Polygon] = Field(default=[], max_length=1000)
+    radius: float = Field(default=0, ge=0, le=50)
 
     @model_validator(mode="after")
     def makes_sense(self) -> Self:
         check_on_page([self.start, *(each.at for each in self.follower)], self.size)
         return self
 
-    def trace(self, clues: list[Clue], priors: Priors) -> Points:
+    def trace(self, clues: list[Sighting], priors: Priors) -> Points:
         return trace(clues, complex(*self.size), complex(*self.start), self.follower, priors)
 
     def follow(self, dialogue: Transcript, warn: Callable[[str], object] = silent) -> Points:
+        """Among named landmarks, a talk between two is overheard as a whole. Otherwise the game's follower takes it."""
+        if not (all(each.named for each in self.follower) and any(role == "follower" for role, _ in dialogue)):
+            return self.take_directions(dialogue)
         clues = gather_clues(dialogue, self.follower)
         if not {clue.name for clue in clues} & {each.attributes["category"] for each in self.follower}:
             warn("it names none of the map's landmarks, so its line has only headings to go by")
         return self.trace(clues, Priors())
+
+    def take_directions(self, dialogue: Transcript) -> Points:
+        """The line that `interpreter` is left with after the giver's turns, with none of its own questions answered."""
+        pair, turns = self.as_pair(), list[int]()
+        scene = Scene.of(pair.seen_by_follower, complex(*self.size), pair.lexicon)
+        manager = DialogueManager(scene, complex(*self.start), pair.radius, Habits())
+        for turn, (role, text) in enumerate(dialogue):
+            if role == "giver":
+                manager.reply(read_clues(text, pair.lexicon))
+                check_length(len(manager.tracker.steps))
+                turns = (turns + [turn] * len(manager.tracker.belief))[: len(manager.tracker.belief)]
+        causes = [turns[place.stage] for place, cells in manager.tracker.route() for _ in cells]
+        points = manager.tracker.best_line()[1:].tolist() if causes else []
+        return [(causes[i * len(causes) // len(points)], at) for i, at in enumerate(points)]
 
     def line(self, points: Points) -> Array:
         return np.array([complex(*self.start), *(at for _, at in points)]).round(2)
 
     def as_pair(self) -> MapPair:
         """A map pair with just enough in it to draw the follower's page."""
-        return MapPair.model_construct(**dict(self), radius=fit_radius(to_points([each.at for each in self.follower])))
+        radius = self.radius or fit_radius(to_points([each.at for each in self.follower]))
+        parts: dict[str, Any] = dict(self) | {"giver": [], "radius": radius}
+        return MapPair.model_construct(**parts)
 
 
 def write_record(pair: MapPair, dialogue: Transcript, points: Points, folder: Path, stem: str) -> Path:
@@ -76,7 +100,7 @@ def write_record(pair: MapPair, dialogue: Transcript, points: Points, folder: Pa
             {
                 "role": "follower",
                 "acts": [Act(kind="okay" if stroke or last else "yes")],
-                "stroke": stroke[:MAX_STROKE],
+                "stroke": read_stroke(stroke, pair.size),
             },
         ]
         turns[0]["words"] = unread_words(acts, " ".join(said["giver"]))

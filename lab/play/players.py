@@ -7,6 +7,7 @@ from ...agents.dialogue.answering_speaker import AnsweringSpeaker
 from ...agents.dialogue.interpreter import Interpreter
 from ...agents.followers.partners import Mixed
 from ...agents.followers.simulated import SimulatedFollower
+from ...agents.policies.trained import Trained
 from ...agents.protocol import Follower, PersonSeat, Speaker
 from ...agents.registry import LEARN, make_follower, make_speaker
 from ...agents.speakers.planner import Planner
@@ -22,7 +23,7 @@ def seat(speaker: str, follower: str) -> tuple[Speaker, Follower]:
     """The agents for two names. A built-in agent that plays with a person is given the means to follow their typing."""
     giver = PersonSeat() if speaker == PERSON else make_speaker(speaker)
     partner = PersonSeat() if follower == PERSON else make_follower(follower)
-    if speaker == PERSON and isinstance(partner, SimulatedFollower | Mixed):
+    if speaker == PERSON and isinstance(partner, SimulatedFollower | Mixed) and not isinstance(partner, Trained):
         return giver, Interpreter(partner)
     return answering(giver) if follower == PERSON else giver, partner
 

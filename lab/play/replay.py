@@ -27,7 +27,7 @@ def replay(played: PlayedMap, words: bool = True) -> Replay:
     games.start(0, [0])
     lines = [games.line().copy()]
     for number, turn in enumerate(played.turns, 1):
-        moves_pen = turn.stroke or has_kind(turn.acts, "okay", "undo")
+        moves_pen = turn.stroke or turn.kept or has_kind(turn.acts, "okay", "undo")
         with blaming(f"turn {number}"):
             if games.over[0]:
                 raise MapTaskError("the map had already ended")

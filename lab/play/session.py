@@ -196,7 +196,7 @@ class Session:
         """A turn's text: the player's `own`, or else our wording. The other player takes note of its words."""
         header, wording, turns = self.episode.header, self.wordings[role], len(self.current.turns)
         wording.chance.seed(int(stream_key(header.seed, header.episode, len(self.episode.maps) - 1, WORDING)) + turns)
-        words = words_used(own, self.games.lexicon, role) if own else {}
+        words = words_used(own, self.games.lexicon) if own else {}
         self.wordings["follower" if role == "giver" else "giver"].hear(acts, words)
         return wording.say(acts, opening=not turns) if own is None else own
 

@@ -16,7 +16,7 @@ from ...game.errors import MapTaskError
 from ...game.games import generate_pair
 from ...game.lexicon import DATA, IMAP, Attributes
 from ...game.maps import Landmark
-from ...game.parser import parse
+from ...game.parser.reference import parse_reference
 from ...game.settings import Settings
 from ..support.plots import encode, panels
 from ..support.progress import Progress, silent
@@ -32,9 +32,9 @@ def scene_of(landmarks: list[Landmark]) -> Scene:
 
 
 def fits(scene: Scene, text: str) -> np.ndarray:
-    """How well each landmark could be what a text is about. Of text that is not understood, none could."""
-    landmarks = [each for act in parse(text, IMAP, "giver") for each in act.landmarks]
-    return np.exp(scene.weigh(landmarks[0])) if landmarks else np.zeros(len(scene.objects))
+    """How well each landmark could be what a text is about."""
+    said = parse_reference(text, IMAP)
+    return np.exp(scene.weigh(said))
 
 
 def our_scorer(picture: Image.Image, text: str) -> float:

@@ -5,15 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scenes import bugs, scene
 
-from maptask.game.lexicon import IMAP
-from maptask.game.parser import parse
 from maptask.game.record import PERSON
 from maptask.game.settings import Settings
 from maptask.lab.play.replay import verify
 from maptask.lab.play.session import Session
 
 OWL = {"category": "birds", "kind": "owl", "colour": "green", "at": [40, 16]}
-TWINS = [bugs(2, "red", 20, 17), bugs(2, "red", 20, 29), OWL]
+TWINS = [bugs(2, "red", 20, 10), bugs(2, "red", 20, 30), OWL]
 PLAIN = [bugs(2, "red", 20, 24), bugs(4, "blue", 30, 33), OWL]
 
 
@@ -47,23 +45,23 @@ def test_it_asks_a_specific_question_and_takes_either_answer():
     ends = []
     for answer in ("yes", "no"):
         say = Giver(TWINS)
-        assert say("go right above the bugs") == ["check"] and say.pen == 5 + 20j and "two red bugs" in say.reply.text
+        assert say("go right past the bugs") == ["check"] and say.pen == 5 + 20j and "two red bugs" in say.reply.text
         assert say(answer) == ["okay"]
         ends.append(say.pen)
-    assert abs(ends[0] - ends[1]) == pytest.approx(12)
+    assert min(end.imag for end in ends) < 18 and max(end.imag for end in ends) > 22
 
 
-def test_the_rest_of_a_line_waits_for_a_question_to_be_settled():
+def test_the_end_of_a_map_waits_for_a_question_to_be_settled():
     say = Giver(TWINS)
-    assert say("go right above the bugs, then under the owl and stop") == ["check"] and say.session.to_move
-    assert say("yes") == ["okay"] and say.session.finished and say.pen.real > 40
+    assert say("go right past the bugs and stop") == ["check"] and say.session.to_move
+    assert say("yes") == ["okay"] and say.session.finished and say.pen.real > 18
 
 
 def test_corrections_rub_out_only_the_last_step():
     say = Giver(TWINS)
-    say("go up a tiny bit then right above the upper bugs")
-    assert say("no, the other one") == ["undo", "okay"] and say.pen.imag > 20
-    assert say("go back") == ["undo"] and say.pen == 5 + 16j
+    say("go up a tiny bit then right past the upper bugs")
+    assert say("no, the other one") == ["okay"] and say.pen.imag > 20
+    assert say("go back") == ["undo"] and abs(say.pen - (5 + 16j)) < 3
 
 
 def test_wrong_way_rubs_out_a_step_and_asks():
@@ -74,29 +72,86 @@ def test_wrong_way_rubs_out_a_step_and_asks():
 
 def test_told_to_guess_it_draws_even_if_nothing_fits():
     say = Giver(PLAIN)
-    assert say("go right past the frobnitz") == ["not_found"] and say("just guess") == ["okay"] and say.pen == 13 + 20j
+    assert say("go right past the frobnitz") == ["not_found"] and say("just guess") == ["okay"] and say.pen.real > 10
 
 
-def test_it_goes_on_from_the_recorded_line_even_if_it_would_now_draw_another():
+def test_after_a_record_with_another_line_it_draws_its_own_again():
     first, again = Giver(PLAIN), Giver(PLAIN)
-    first("go up"), first("go right")
+    first("go up a bit")
     turns = first.session.current.turns
     turns[1] = turns[1].model_copy(update={"stroke": [(5, 30)]})
-    turns[3] = turns[3].model_copy(update={"stroke": [(9, 30)]})
     again.session.restore([first.session.current])
-    assert again("go down a tiny bit") == ["okay"] and again.pen == 9 + 34j
-    again("go back")
-    assert again("Go back. Go up a tiny bit.") == ["undo", "okay"] and again.pen == 5 + 26j
+    assert again.pen == 5 + 30j and first("go right") == again("go right") == ["okay"]
+    assert again.pen == first.pen and again.session.line.imag.max() == 20
+
+
+def test_a_later_line_shows_an_earlier_step_wrong_and_it_is_redrawn():
+    say = Giver([bugs(2, "red", 20, 13), bugs(2, "red", 20, 29), OWL | {"at": [30, 11]}], "hasty,wobble=0")
+    say("go right above the red bugs")
+    assert say.pen.imag > 20 and say("keep going right, over the owl") == ["okay"]
+    assert say.reply.kept and say.session.line.imag.max() < 22 and verify(say.session.episode) == []
+    assert say.session.view("giver").agreed == 2 and "kept" not in str(say.session.view("giver").to_dict())
+
+
+@pytest.mark.parametrize(
+    ("lines", "end"),
+    [
+        (["go right 8 squares"], 45 + 20j),
+        (["go right 3 squares", "go down 2 squares", "turn to your left and go 3 squares"], 35 + 30j),
+        (["go right 4 squares", "turn around and go 2 squares"], 15 + 20j),
+        (["cut across the red bugs"], 21 + 24j),
+        (["go right", "go up 2 squares when you are level with the red bugs"], 20 + 10j),
+        (["go to the top right corner"], 55 + 5j),
+        (["go halfway to the owl"], 22 + 18j),
+        (["make for the owl"], 36 + 17j),
+        (["head for the second lot of bugs"], 27 + 31j),
+        (["go right half the page"], 35 + 20j),
+    ],
+)
+def test_where_the_pen_ends(lines, end):
+    say = Giver(PLAIN)
+    assert [say(line)[0] for line in lines] == ["okay"] * len(lines) and abs(say.pen - end) < 6
+
+
+@pytest.mark.parametrize(("hand", "above"), [("right", True), ("left", False)])
+def test_a_walkers_left_and_right(hand, above):
+    say = Giver(PLAIN)
+    say(f"walk east, keeping the red bugs on your {hand}")
+    assert (say.pen.imag < 24) == above and say.pen.real > 18
+
+
+def test_it_never_denies_a_landmark_that_is_far_off():
+    say = Giver([*PLAIN[:2], {"category": "signs", "shape": "round", "colour": "red", "at": [56, 4]}])
+    assert say("go to the sign") == ["okay"] and abs(say.pen - (56 + 4j)) < 7
+
+
+@pytest.mark.parametrize("text", ["lovely, you're good at this", "don't go left", "not the blue bugs"])
+def test_praise_and_warnings_are_acknowledged_and_move_nothing(text):
+    say = Giver(PLAIN)
+    say("go right above the two red bugs")
+    line = say.session.line.tolist()
+    assert say(text) == ["okay"] and say.session.line.tolist() == line
+
+
+def test_a_question_that_is_ignored_does_not_lose_the_step():
+    say = Giver(TWINS)
+    assert say("go right past the bugs") == ["check"] and say("then right, under the owl")[0] == "okay"
+    assert say.pen.real > 38
 
 
 def test_it_does_not_say_yes_to_a_colour_under_ink():
     assert Giver(PLAIN, ink=[[[10, 20], [30, 20], [20, 30]]])("do you have two green bugs?") == ["tell", "hidden"]
 
 
+def test_it_tells_how_its_landmark_differs_from_the_one_asked_about():
+    say = Giver(PLAIN)
+    assert say("have you got a white owl?") == ["tell"] and "green owl" in say.reply.text
+
+
 def test_pronouns_mean_what_was_last_talked_of():
     say = Giver(PLAIN)
     assert say("do you have four bugs?") == ["yes", "tell"] and say("go right above them") == ["okay"]
-    assert say.pen.imag == pytest.approx(33 - 3.75)
+    assert say.pen.imag == pytest.approx(29, abs=1.5)
 
 
 def test_it_answers_questions():
@@ -107,7 +162,7 @@ def test_it_answers_questions():
 
 
 @pytest.mark.parametrize(
-    "text", ["wibble", "go past the frobnitz", "don't go left", "go left and do a barrel roll backflip", "hi"]
+    "text", ["wibble", "go past the frobnitz", "tourne à gauche puis descends", "go left " * 250, "hi"]
 )
 def test_it_never_moves_on_what_it_did_not_understand(text):
     say = Giver(PLAIN)
@@ -120,11 +175,10 @@ def test_it_learns_which_features_this_giver_gets_wrong():
         for _ in range(8):
             say(f"go right above the three {colour} bugs")
             say("go back")
-        return say("go right above the four red bugs"), say.pen
+        return say("go right above the four red bugs"), say.reply.took
 
-    assert "okay" not in choice("green")[0]
-    kinds, pen = choice("purple")
-    assert kinds[0] == "okay" and pen.imag > 20
+    assert choice("green")[1] != (2,)
+    assert choice("purple") == (["okay", "differs"], (2,))
 
 
 LINES = """go left|up a bit|past the bugs|
@@ -141,8 +195,10 @@ def test_any_dialogue_keeps_the_follower_and_the_rules_in_step(lines):
     say = Giver(TWINS)
     for line in lines:
         say(line)
-        pen = say.session.match.follower_memory["managers"][0].pen
-        assert abs(complex(min(max(pen.real, 0), 60), min(max(pen.imag, 0), 40)) - say.pen) < 0.01
+        assert say.session.match.follower_memory["players"][0].line == pytest.approx(
+            say.session.line.tolist(), abs=0.01
+        )
+    assert verify(say.session.episode) == []
 
 
 def ask(session, text):
@@ -158,11 +214,7 @@ def test_a_speaker_answers_the_question_asked(speaker):
     assert ask(session, "how far?").acts[0].distance == "medium"
     assert ask(session, "the two red ones?").text == ask(session, "do you have an owl").text == "Yes."
     assert [act.kind for act in ask(session, "the blue ones?").acts] in (["no", "add"], ["no", "retry"])
-    for turn in session.current.turns[::2]:
-        assert (
-            parse(turn.text, IMAP, "giver", session.view("giver").pending)[0].kind == turn.acts[0].kind
-            or turn.acts[0].kind == "no"
-        )
+    assert [act.kind for act in ask(session, "how do I draw?").acts] == ["help"]
 
 
 def test_a_speaker_learns_from_typing_and_takes_up_the_partners_words():

@@ -73,7 +73,8 @@ def test_a_question_is_answered_and_draws_nothing(mine, follower):
     mine.SCRIPT += [[mine.GO], asks[:1], asks[1:], [act(kind="where")], [act(kind="yes")], [act(kind="back")]]
     replies = played(follower).turns[1::2]
     kinds = [each.acts[0].kind for each in replies]
-    assert kinds[:4] + kinds[5:] == ["okay", "yes", "not_found", "tell", "undo", "okay"] and kinds[4] != "okay"
+    assert kinds[:4] + kinds[5:] == ["okay", "yes", "not_found", "tell", "undo", "okay"]
+    assert (kinds[4] == "okay") == (follower == "interpreter")  # which takes a stray yes for praise
     assert [bool(each.stroke) for each in replies] == [True] + [False] * 6
 
 

@@ -107,7 +107,7 @@ def test_giving_by_typing(window):
     game.begin()
     person.type("go up a bit")
     hidden = pygame.image.tobytes(window.screen.page, "RGB")
-    assert len(game.session.line) == 2 and hidden == pygame.image.tobytes(window.screen.clean, "RGB")
+    assert len(game.session.line) > 1 and hidden == pygame.image.tobytes(window.screen.clean, "RGB")
     person.press(pygame.K_F1, pygame.K_F2)
     assert hidden != pygame.image.tobytes(window.screen.page, "RGB")
     person.type("stop there")

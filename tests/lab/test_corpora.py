@@ -7,12 +7,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scenes import bugs, scene
 from shared_data import DATA, lines, needs_data
 
-from maptask.agents.dialogue.overhearer.consensus import route_distance
+from maptask.agents.dialogue.consensus import route_distance
 from maptask.agents.dialogue.overhearer.trace import gather_clues
 from maptask.app.cli import main
 from maptask.game.errors import MapTaskError
+from maptask.game.record import Episode
 from maptask.game.transcript import read_transcript
 from maptask.lab.corpora.follow import FollowersMap
 from maptask.lab.reproduce import underspecification
@@ -86,6 +88,14 @@ def test_follow_is_not_drawn_to_its_own_copy_of_a_landmark_that_the_giver_has_tw
 def test_what_is_overheard(text, expected):
     landmarks = FollowersMap(**MAP | {"follower": [*LANDMARKS, {"name": "round rocks", "at": [9, 9]}]}).follower
     assert [(each.name, each.heading, each.manner) for each in gather_clues([("giver", text)], landmarks)] == expected
+
+
+def test_follow_takes_directions_on_a_map_of_pictures(run):
+    Path("map.json").write_text(scene([bugs(2, "red", 20, 24), bugs(4, "blue", 40, 16)]).to_json())
+    Path("talk.txt").write_text("giver: go right over the red bugs\nfollower: ok\ngiver: under the blue ones, and stop")
+    [drawn] = lines(run("follow map.json talk.txt --json --record records"))
+    assert abs(complex(*drawn["route"][-1]) - (42 + 20j)) < 4
+    assert Episode.load("records/talk.jsonl").maps[0].score.missed == ()
 
 
 def test_a_transcript_as_people_save_it_means_the_same(refused):

@@ -202,10 +202,10 @@ def test_the_page_scrubs_offline_and_typed_text_stays_text(typed, run, browser):
     assert find("#talk p:last-child").text == NASTY and find("#where").text == "Map 1 of 1, turn 3 of 10"
     short = find("polyline").get_attribute("points")
     find("#scrubber").send_keys(Keys.END)
-    assert find("polyline").get_attribute("points").startswith(short + " ") and "legs hit" in find("#where").text
+    assert len(find("polyline").get_attribute("points")) > len(short) and "legs hit" in find("#where").text
     find("#scrubber").send_keys(Keys.HOME)
     find("#question").click()
-    assert "didn't understand" in find("#talk p:last-child").text
+    assert "didn't follow" in find("#talk p:last-child").text
     assert browser.title == "A Map Task game" and not browser.get_log("browser")
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ....game.arrays.structs import Array
-from ....game.parser.clues import Manner
+from .sightings import Manner
 from .walk import CELLS, SIZE
 
 

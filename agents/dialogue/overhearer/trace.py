@@ -16,11 +16,12 @@ from ....game.arrays.geometry import resampled
 from ....game.arrays.structs import Array
 from ....game.arrays.turns import DISTANCES
 from ....game.errors import MapTaskError
-from ....game.lexicon import IMAP, PAGE, START, Lexicon, Value
+from ....game.lexicon import IMAP, PAGE, START, Value
 from ....game.maps import Landmark
-from ....game.parser.clues import Clue, Transcript, discover_names, overhear
-from .consensus import POINTS, consensus
+from ....game.transcript import Transcript
+from ..consensus import POINTS, consensus
 from .priors import Priors, bell, closeness, closeness_table, from_edge
+from .sightings import Sighting, overhear
 from .walk import CELL, CELLS, SIZE, STEPS, WAYS, Stages, Walk
 
 USUAL_CLUES, MOST_CLUES, PATHS = 100, 5000, 48
@@ -33,7 +34,7 @@ class Tracer:
     """Fits a route to clues. `unseen` has, for each landmark that the follower lacks, its chance of being in each cell.
     `twins` has the chance that the giver means such a landmark by a name that the follower also has."""
 
-    def __init__(self, clues: list[Clue], start: complex, spots: Spots, priors: Priors) -> None:
+    def __init__(self, clues: list[Sighting], start: complex, spots: Spots, priors: Priors) -> None:
         self.clues, self.spots, self.priors = clues, spots | {START: [start]}, priors
         self.unseen: dict[Value, Array] = {}
         self.twins: dict[Value, float] = {}
@@ -63,7 +64,7 @@ class Tracer:
         stays = np.exp(priors.agrees * self.voices[:, None] * across)
         return stays.astype(np.float32), steps.astype(np.float32), turns.astype(np.float32)
 
-    def fit(self, clue: Clue) -> Array:
+    def fit(self, clue: Sighting) -> Array:
         """How well the pen fits a clue in each cell, from 0 to 1."""
         if clue.name == PAGE:
             return bell(from_edge(clue.corner), self.priors.edge)
@@ -146,7 +147,7 @@ def polished(line: Array, priors: Priors) -> Array:
     return line.real.clip(2, SIZE.real - 2) + 1j * line.imag.clip(2, SIZE.imag - 2)
 
 
-def fit_route(clues: list[Clue], start: complex, spots: Spots, priors: Priors) -> list[tuple[int, complex]]:
+def fit_route(clues: list[Sighting], start: complex, spots: Spots, priors: Priors) -> list[tuple[int, complex]]:
     paths = Tracer(clues, start, spots, priors).paths()
     moved = np.diff(paths.reshape(len(paths), -1), prepend=-1) != 0
     walks = [path.ravel()[steps].tolist() for path, steps in zip(paths, moved, strict=True)]
@@ -156,22 +157,24 @@ def fit_route(clues: list[Clue], start: complex, spots: Spots, priors: Priors) -
     return [(clues[i].turn, at) for i, at in zip(stages[1:], resampled(line, POINTS)[1:].tolist(), strict=True)]
 
 
-def gather_clues(dialogue: Transcript, landmarks: list[Landmark]) -> list[Clue]:
-    names = tuple(sorted({str(each.attributes["category"]) for each in landmarks}))
-    lexicon = Lexicon({**IMAP.values, "category": names, "kind": ()})  # here a tree or a cottage is part of a name
-    return overhear(dialogue, lexicon.with_names(discover_names(dialogue, lexicon)))
+def check_length(clues: int) -> None:
+    if clues > MOST_CLUES:
+        raise MapTaskError(f"a dialogue has at most {MOST_CLUES:,} headings and landmarks: split it by map")
+
+
+def gather_clues(dialogue: Transcript, landmarks: list[Landmark]) -> list[Sighting]:
+    return overhear(dialogue, IMAP.with_names(sorted({str(each.attributes["category"]) for each in landmarks})))
 
 
 def trace(
-    clues: list[Clue], size: complex, start: complex, landmarks: list[Landmark], priors: Priors
+    clues: list[Sighting], size: complex, start: complex, landmarks: list[Landmark], priors: Priors
 ) -> list[tuple[int, complex]]:
     """The line's points after the start, each with the number of the turn that led to it."""
 
     def scaled(at: complex, old: complex, new: complex) -> complex:
         return complex(at.real * new.real / old.real, at.imag * new.imag / old.imag)
 
-    if len(clues) > MOST_CLUES:
-        raise MapTaskError(f"a dialogue has at most {MOST_CLUES:,} headings and landmarks: split it by map")
+    check_length(len(clues))
     known: Spots = {}
     for each in landmarks:
         known.setdefault(str(each.attributes["category"]), []).append(scaled(complex(*each.at), size, SIZE))

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ....game.arrays.geometry import length, resampled, scaled
-from ....game.arrays.jit import kernel
-from ....game.arrays.structs import Array
+from ...game.arrays.geometry import length, resampled, scaled
+from ...game.arrays.jit import kernel
+from ...game.arrays.structs import Array
 
 POINTS = 100
 

@@ -1,0 +1,1 @@
+"""Training the parser's tagger. Start at `train.py`."""
