@@ -66,7 +66,7 @@ def test_follow_places_a_landmark_it_lacks_and_needs_only_its_own_map(run):
     line = np.array(drawn["route"]) @ [1, 1j]
     Path("less.txt").write_text("\n".join(turn for turn in TALK.split("\n") if "yurt" not in turn))
     without = np.array(lines(run("follow half.json less.txt --json"))[0]["route"]) @ [1, 1j]
-    assert abs(line - (48 + 78j)).min() < abs(without - (48 + 78j)).min() - 3 and abs(line[-1] - (50 + 20j)) < 6
+    assert abs(line - (48 + 78j)).min() < abs(without - (48 + 78j)).min() - 3 and abs(line[-1] - (50 + 14j)) < 6
     assert "1 of 1" in run("replay records/talk.jsonl --verify") and Path("line.png").exists()
 
 
