@@ -233,8 +233,8 @@ def test_text_comes_through_gymnasiums_worker_processes(copied):
     workers.close()
 
 
-@pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_batch_that_has_been_stepped_works_in_a_forked_child():
+    warnings.filterwarnings("ignore", ".*fork")  # a mark would lose to this module's own
     batch = gymnasium.make_vec("MapTask/Giver-v0", 128)
     batch.reset(seed=0)
     batch.step(actions := np.zeros(128, int))
